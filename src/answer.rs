@@ -1,0 +1,289 @@
+//! Plain data that every layer shares: questions, answers, citations and progress events.
+//!
+//! Invariant: these shapes are the public JSON and are stored in threads. Add fields; rename none.
+
+use std::fmt;
+use std::ops::{AddAssign, Range};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// The result of one question, whether or not the run reached its end.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Answer {
+    pub thread: String,
+    pub question: String,
+    pub kind: Kind,
+    pub stop: Stop,
+    /// Markdown, and untrusted: it comes from a model or from files.
+    pub text: String,
+    pub citations: Vec<Citation>,
+    pub proposals: Vec<ProposalSummary>,
+    pub usage: Usage,
+    pub trace: Vec<TracedCall>,
+    /// The time that the run took, without any wait for the user.
+    pub ms: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Span>,
+    /// What the run waits for, when `stop` is `needs_input`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pending: Option<Pending>,
+    /// Web pages that approved searches returned.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<WebLink>,
+    /// Commits that the text names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commits: Vec<CitedCommit>,
+    /// What the reader should know besides the answer, one line each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+/// What a front end asks.
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    pub text: String,
+    /// The thread to follow up, or whose paused run this replies to.
+    pub thread: Option<String>,
+    pub selection: Option<Span>,
+    pub intent: Intent,
+    /// Where the file's own language server says the selected symbol is defined.
+    pub definitions: Vec<Span>,
+    /// Where that server says it is used.
+    pub references: Vec<Span>,
+    /// Approves this question's web searches in advance.
+    pub approve_web: bool,
+}
+
+/// What a question about a selection is after. It decides what the briefing leads with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Intent {
+    #[default]
+    Explain,
+    Usage,
+    History,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Model,
+    #[default]
+    Local,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stop {
+    #[default]
+    Complete,
+    NeedsInput,
+    TurnLimit,
+    TokenBudget,
+    TimeLimit,
+    RepeatedCall,
+    CutOff,
+    Refused,
+    Cancelled,
+    Error,
+}
+
+/// Lines of a file, 1-based and inclusive.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+}
+
+impl Span {
+    pub fn new(path: impl Into<String>, start_line: u32, end_line: u32) -> Self {
+        Self { path: path.into(), start_line, end_line }
+    }
+
+    /// The span as `path:line`, `path:start-end` or, in history, `path@revision:line`.
+    pub fn label(&self, revision: Option<&str>) -> String {
+        let at = revision.map(|id| format!("@{id}")).unwrap_or_default();
+        match self.start_line == self.end_line {
+            true => format!("{}{at}:{}", self.path, self.start_line),
+            false => format!("{}{at}:{}-{}", self.path, self.start_line, self.end_line),
+        }
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.label(None))
+    }
+}
+
+/// A ranked piece of a file.
+#[derive(Clone, Debug, Serialize)]
+pub struct Passage {
+    #[serde(flatten)]
+    pub span: Span,
+    pub text: String,
+}
+
+/// A place that an answer names, and what checking it showed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Citation {
+    #[serde(flatten)]
+    pub span: Span,
+    pub status: Status,
+    /// Why it is unverified, or what was repaired.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The commit, for lines from history.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    /// Set once the citation has been followed into today's files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub state: Option<State>,
+    /// The sentence that cites it.
+    #[serde(default)]
+    pub claim: String,
+    /// The bytes of the answer's text that spell it, once for each mention.
+    #[serde(default)]
+    pub mentions: Vec<Range<usize>>,
+    /// What finds these lines again after edits. Only checked lines of today's files have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<String>,
+}
+
+impl Citation {
+    pub fn label(&self) -> String {
+        self.span.label(self.revision.as_deref())
+    }
+
+    /// Whether the place is known to be real, and so may become a link.
+    pub fn is_checked(&self) -> bool {
+        self.status != Status::Unverified
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Verified,
+    Repaired,
+    Unverified,
+}
+
+/// What has become of cited lines since they were cited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Current,
+    Moved,
+    Changed,
+    Gone,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CitedCommit {
+    pub id: String,
+    pub status: Status,
+}
+
+/// A staged write, as the user reviews it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ProposalSummary {
+    pub id: String,
+    pub path: String,
+    pub diff: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub requests: u32,
+    /// The whole prompts, `cached_tokens` included.
+    pub input_tokens: u64,
+    pub cached_tokens: u64,
+    pub output_tokens: u64,
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.requests += other.requests;
+        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
+        self.cached_tokens = self.cached_tokens.saturating_add(other.cached_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+    }
+}
+
+/// A tool call that got a result.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TracedCall {
+    pub tool: String,
+    /// The arguments as sent; a string if they were not JSON.
+    pub input: serde_json::Value,
+    pub is_error: bool,
+    pub ms: u64,
+}
+
+/// What a paused run needs from the user.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Pending {
+    Question {
+        question: String,
+        options: Vec<String>,
+    },
+    /// "yes" approves exactly this query; any other reply refuses it.
+    Web {
+        query: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WebLink {
+    pub title: String,
+    pub url: String,
+}
+
+/// Progress of a run. All text in it is untrusted.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    Started {
+        thread: String,
+    },
+    Indexing {
+        done: usize,
+        total: usize,
+    },
+    /// More of the model's text, with its citations not yet checked.
+    Text {
+        text: String,
+    },
+    /// The text since the last call will not be in the answer: clear it.
+    Withdraw {
+        why: String,
+    },
+    /// A tool call begins. `summary` is one line; `delegated` marks a sub-agent's call.
+    Call {
+        id: String,
+        tool: String,
+        summary: String,
+        delegated: bool,
+    },
+    Result {
+        id: String,
+        is_error: bool,
+        ms: u64,
+    },
+    Plan {
+        steps: Vec<String>,
+    },
+    Notice {
+        text: String,
+    },
+}
+
+/// Where events go. It is called from any thread and must not block.
+pub type Events = Arc<dyn Fn(Event) + Send + Sync>;

@@ -1,0 +1,5 @@
+pub mod doctor;
+pub mod find;
+pub mod notes;
+pub mod review;
+pub mod search;

@@ -1,0 +1,20 @@
+//! askbase answers questions about a workspace, with citations that are checked against its files.
+//!
+//! `docs/architecture.md` maps the modules. The library serves the binary and its tests; it is not
+//! a stable API.
+
+pub mod agent;
+pub mod answer;
+pub mod citation;
+pub mod cli;
+pub mod config;
+pub mod git;
+pub mod lsp;
+pub mod model;
+pub mod notes;
+pub mod proposal;
+pub mod search;
+pub mod service;
+pub mod store;
+pub mod tools;
+pub mod workspace;

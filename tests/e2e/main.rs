@@ -1,0 +1,10 @@
+//! Tests that drive the real binary.
+
+mod ask;
+mod editors;
+mod history;
+mod lsp;
+mod models;
+mod notes;
+mod search;
+mod support;
