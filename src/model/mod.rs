@@ -1,1 +1,95 @@
+//! Talking to a language model, one turn at a time.
+//!
+//! Invariant: nothing here knows about files, tools' meanings or the loop, and nothing outside
+//! knows a provider's wire format.
 
+mod message;
+
+use futures::future::BoxFuture;
+
+pub use self::message::{Message, Native, ToolCall, ToolResult, ToolSpec, Turn};
+use crate::answer::Usage;
+
+/// A model that can hold a conversation.
+pub trait Model: Send + Sync {
+    /// What the model can take. It never fails, and asks the server at most once.
+    fn profile(&self) -> BoxFuture<'_, Profile>;
+
+    /// Gets one reply, with any retries that it takes. Dropping the future cancels the request.
+    fn turn<'a>(
+        &'a self,
+        request: Request<'a>,
+        on_delta: OnDelta<'a>,
+    ) -> BoxFuture<'a, Result<Reply, Failure>>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Profile {
+    /// The window that a request and its reply share.
+    pub context_tokens: u32,
+    pub calls_tools: bool,
+    /// Whether it has reasoning of its own, and so needs no scratchpad.
+    pub reasons: bool,
+    /// Whether it runs on the user's machine or network, where it may be slow.
+    pub local: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    pub system: &'a str,
+    /// The same in every request of a conversation. Empty means a request with no tools.
+    pub tools: &'a [ToolSpec],
+    /// Ends with a user message, and holds a result for every call.
+    pub messages: &'a [Message],
+    /// False asks for an answer now, in the way that keeps the provider's cache valid.
+    pub may_call: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reply {
+    /// It holds calls only when `ending` is `Calls`.
+    pub turn: Turn,
+    pub ending: Ending,
+    /// Summed over every attempt, and estimated where the server reports nothing.
+    pub usage: Usage,
+    /// The size of the last attempt's prompt.
+    pub prompt_tokens: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Answer,
+    Calls,
+    /// The text stops short, for this reason.
+    CutOff(String),
+    /// The model or its provider declined, in these words.
+    Refused(String),
+}
+
+/// Why a turn has no reply. Each prints as one line, with the cause and the remedy.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Failure {
+    /// The request does not fit the window, whose size the server may have told.
+    #[error("{message}")]
+    Overflow { message: String, window: Option<u32> },
+    /// The model or its server takes no tools.
+    #[error("{0}")]
+    NoTools(String),
+    #[error("{0}")]
+    Other(String),
+}
+
+/// A change to the text of the turn in flight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delta<'a> {
+    Text(&'a str),
+    /// This turn's text so far, which may be none, is void.
+    Withdraw {
+        why: &'a str,
+    },
+}
+
+pub type OnDelta<'a> = &'a (dyn Fn(Delta<'_>) + Sync);
+
+/// Source code runs at a little over three bytes a token; too high a guess is the safe side.
+pub const BYTES_PER_TOKEN: usize = 3;

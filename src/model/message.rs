@@ -1,0 +1,72 @@
+//! A conversation, in a form that belongs to no provider.
+//!
+//! Invariant: threads store these shapes. Add fields with defaults; rename none.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// One side's part of a conversation. Two user messages may follow each other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "role", rename_all = "snake_case")]
+pub enum Message {
+    /// The results of the turn before, in call order, then any text.
+    User {
+        #[serde(default)]
+        results: Vec<ToolResult>,
+        #[serde(default)]
+        text: String,
+    },
+    Assistant(Turn),
+}
+
+impl Message {
+    pub fn user(text: impl Into<String>) -> Self {
+        Self::User { results: Vec::new(), text: text.into() }
+    }
+}
+
+/// What a model wrote in reply to one request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Turn {
+    /// The text for the user, without any reasoning.
+    pub text: String,
+    pub calls: Vec<ToolCall>,
+    /// Replayed in place of `text` and `calls`, so set it to `None` after changing either.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub native: Option<Native>,
+}
+
+/// A turn as the provider's own JSON, with its reasoning and signatures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Native {
+    /// Which model, at which server, wrote it. No other is ever sent it.
+    pub author: String,
+    pub json: Value,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// As sent, so perhaps not JSON. A call without arguments has `{}`.
+    pub arguments: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolResult {
+    pub call_id: String,
+    pub name: String,
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// A tool that a model may call.
+#[derive(Clone, Debug, Serialize)]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    /// One flat object with `additionalProperties: false`. Each property has a single `type`, and
+    /// the optional ones are missing from `required`. Protocols that need more derive it.
+    pub schema: Value,
+}
