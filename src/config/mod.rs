@@ -1,0 +1,161 @@
+//! Settings: what they are, and which source wins.
+//!
+//! Invariant: a workspace's own file is untrusted. It can hide files and name the notes folder,
+//! and never chooses where anything is sent.
+
+mod folders;
+mod layer;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+pub use folders::{cache_dir, config_file, create_private_dir, data_dir};
+use layer::{Layer, Layers};
+
+/// The settings in force.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// `provider:id`. Without one, nothing leaves the machine.
+    pub model: Option<String>,
+    pub base_url: Option<String>,
+    /// A key that the user gave to askbase itself. A provider's usual variable is not read here.
+    pub api_key: Option<Secret>,
+    pub api_key_env: Option<String>,
+    pub effort: Option<String>,
+    pub context_tokens: Option<u32>,
+    pub max_turns: u32,
+    pub token_budget: u64,
+    /// The default depends on whether the model is local.
+    pub time_limit_s: Option<u64>,
+    pub web: bool,
+    pub searxng_url: Option<String>,
+    /// Off, the agent starts from the bare question with only list, search and read.
+    pub briefing: bool,
+    /// Relative to the (first) root, with `/`, and inside it.
+    pub notes_dir: String,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    /// What each root's own settings file excludes.
+    pub root_excludes: BTreeMap<PathBuf, Vec<String>>,
+    pub warnings: Vec<String>,
+    origins: Vec<Origin>,
+}
+
+/// What a front end knows about settings. The environment and the files are read here.
+#[derive(Default)]
+pub struct Sources<'a> {
+    /// Keys and values from the command line, as an object.
+    pub flags: Value,
+    /// The editor's `askbase` section.
+    pub editor: Value,
+    pub roots: &'a [PathBuf],
+}
+
+/// One setting, as `askbase doctor` shows it.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Origin {
+    pub key: &'static str,
+    pub value: String,
+    pub source: String,
+}
+
+/// A key. It has no `Display`, and its `Debug` hides it.
+#[derive(Clone, PartialEq)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn new(key: &str) -> Self {
+        Self(key.trim().to_owned())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("(hidden)")
+    }
+}
+
+impl Settings {
+    pub fn load(sources: Sources<'_>) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let mut layers = vec![
+            Layer::object("the command line", sources.flags, &mut warnings),
+            Layer::environment(),
+            Layer::object("the editor's settings", sources.editor, &mut warnings),
+        ];
+        let mut root_excludes = BTreeMap::new();
+        for (position, root) in sources.roots.iter().enumerate() {
+            let mut layer = Layer::workspace_file(root, &mut warnings)?;
+            root_excludes.insert(root.clone(), layer.take_list("exclude")?);
+            if position == 0 {
+                layers.push(layer);
+            }
+        }
+        if let Ok(path) = config_file() {
+            layers.push(Layer::user_file(&path, &mut warnings)?);
+        }
+        Ok(Self { warnings, ..Self::merge(Layers::new(layers), root_excludes)? })
+    }
+
+    /// Every setting with its value and where that came from. No key is shown.
+    pub fn explain(&self) -> &[Origin] {
+        &self.origins
+    }
+
+    fn merge(mut layers: Layers, root_excludes: BTreeMap<PathBuf, Vec<String>>) -> Result<Self> {
+        let api_key_env = layers.get("api_key_env", layer::variable_name)?;
+        let named_key = || std::env::var(api_key_env.as_ref()?).ok();
+        let api_key = layers.get("api_key", layer::text)?.or_else(named_key);
+        Ok(Self {
+            model: layers.get("model", layer::text)?,
+            base_url: layers.get("base_url", layer::web_address)?,
+            api_key: api_key.map(|key| Secret::new(&key)).filter(|key| !key.0.is_empty()),
+            api_key_env,
+            effort: layers.get("effort", layer::text)?,
+            context_tokens: layers.get("context_tokens", layer::count)?,
+            max_turns: layers.get_or("max_turns", layer::count, 15)?,
+            token_budget: layers.get_or("token_budget", layer::count, 200_000)?.into(),
+            time_limit_s: layers.get("time_limit_s", layer::count)?.map(u64::from),
+            web: layers.get_or("web", layer::switch, false)?,
+            searxng_url: layers.get("searxng_url", layer::web_address)?,
+            briefing: layers.get_or("briefing", layer::switch, true)?,
+            notes_dir: layers.get_or("notes_dir", inner_folder, "notes".to_owned())?,
+            include: layers.joined("include")?,
+            exclude: layers.joined("exclude")?,
+            root_excludes,
+            warnings: Vec::new(),
+            origins: layers.origins,
+        })
+    }
+}
+
+impl Default for Settings {
+    /// The defaults alone, whatever the environment and the files say.
+    fn default() -> Self {
+        Self::merge(Layers::new(Vec::new()), BTreeMap::new()).expect("the defaults are valid")
+    }
+}
+
+fn inner_folder(value: &Value) -> Result<String> {
+    let text = layer::text(value)?.replace('\\', "/");
+    let mut names = Vec::new();
+    for part in Path::new(&text).components() {
+        match part {
+            Component::Normal(name) => names.push(name.to_string_lossy()),
+            Component::CurDir => {}
+            _ => bail!("a folder inside the workspace, such as docs/notes"),
+        }
+    }
+    if names.is_empty() {
+        bail!("a folder below the workspace's root, such as docs/notes");
+    }
+    Ok(names.join("/"))
+}
