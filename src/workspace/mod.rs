@@ -1,1 +1,72 @@
+//! The files that askbase may see.
+//!
+//! Invariant: every route to a file's text goes through a [`View`], so one policy serves the
+//! tools, the briefing, selections, buffers and history. Nothing here writes.
+
+mod buffers;
 pub mod dependencies;
+mod document;
+mod error;
+mod listing;
+mod locate;
+mod policy;
+mod repository;
+mod roots;
+pub mod secrets;
+mod view;
+mod walk;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+pub use buffers::Buffers;
+pub use document::{Decoded, Document};
+pub use error::{FileError, Hidden};
+pub use listing::{FileEntry, Listing, Skip, Skipped, Stamp};
+pub use locate::Place;
+pub use roots::{Root, implied_root, is_too_broad, real_path};
+pub use view::{Original, View};
+
+use crate::config::Settings;
+
+pub const MAX_FILES: usize = 1_000_000;
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// The roots and their rules. It holds no file's text and no listing: a [`View`] does.
+pub struct Workspace {
+    roots: Arc<[Root]>,
+    buffers: Buffers,
+}
+
+impl Workspace {
+    /// Scans nothing. With no roots, the open buffers are the workspace.
+    pub fn open(folders: &[PathBuf], settings: &Settings, buffers: Buffers) -> Result<Self> {
+        Ok(Self { roots: roots::open(folders, settings)?.into(), buffers })
+    }
+
+    pub fn roots(&self) -> &[Root] {
+        &self.roots
+    }
+
+    /// Names this set of roots in the cache and the thread store.
+    pub fn key(&self) -> String {
+        let mut hash = xxhash_rust::xxh3::Xxh3::new();
+        for root in self.roots() {
+            hash.update(root.path.as_os_str().as_encoded_bytes());
+            hash.update(&[0]);
+        }
+        format!("{:016x}", hash.digest())
+    }
+
+    /// The files as they are now, for one question or request. It is cheap until it is used.
+    pub fn view(&self) -> View {
+        View::new(self.roots.clone(), self.buffers.snapshot())
+    }
+}
+
+/// Whether `path` is `suffix`, or ends with it after a `/`.
+pub fn ends_with_path(path: &str, suffix: &str) -> bool {
+    path.strip_suffix(suffix).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+}

@@ -1,0 +1,113 @@
+//! A file's text as the model may see it: decoded, masked, and split into lines.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{FileError, secrets};
+
+/// Bytes turned into text, not yet masked.
+pub struct Decoded<'a> {
+    /// Without the byte order mark; line ends are as they were.
+    pub text: Cow<'a, str>,
+    pub encoding: &'static Encoding,
+    /// Some bytes were not valid, and were replaced.
+    pub lossy: bool,
+}
+
+impl<'a> Decoded<'a> {
+    /// UTF-8, or what a byte order mark says. None for a binary file.
+    pub fn new(bytes: &'a [u8]) -> Option<Self> {
+        let (text, encoding, lossy) = UTF_8.decode(bytes);
+        memchr::memchr(0, text.as_bytes()).is_none().then_some(Self { text, encoding, lossy })
+    }
+}
+
+/// One version of one file. Its constructors mask secrets, so no other text can be shown.
+#[derive(Debug)]
+pub struct Document {
+    pub path: String,
+    /// The commit, for a file from history.
+    pub revision: Option<String>,
+    /// The file was not valid text, and some characters were replaced.
+    pub lossy: bool,
+    /// The text is a proposal's, and not yet any file's.
+    pub staged: bool,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Document {
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut text: String = text.into();
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n");
+        }
+        if let Cow::Owned(masked) = secrets::mask(&text) {
+            text = masked;
+        }
+        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+        let line_starts = [0].into_iter().chain(after_breaks).filter(|&at| at < text.len());
+        let line_starts = line_starts.collect();
+        Self { path: path.into(), revision: None, lossy: false, staged: false, text, line_starts }
+    }
+
+    pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, FileError> {
+        let decoded = Decoded::new(bytes).ok_or_else(|| FileError::Binary(path.to_owned()))?;
+        Ok(Self { lossy: decoded.lossy, ..Self::new(path, decoded.text) })
+    }
+
+    /// The same text, as it was in a commit.
+    pub fn at_revision(self, revision: impl Into<String>) -> Self {
+        Self { revision: Some(revision.into()), ..self }
+    }
+
+    pub(super) fn into_staged(self) -> Self {
+        Self { staged: true, ..self }
+    }
+
+    /// The whole text, with `\n` for every line end.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Equal for equal text.
+    pub fn version(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(self.text.as_bytes())
+    }
+
+    /// Lines end at `\n`, as for git and ripgrep. An empty file has none.
+    pub fn line_count(&self) -> u32 {
+        self.line_starts.len() as u32
+    }
+
+    /// A 1-based line without its line end; empty if there is no such line.
+    pub fn line(&self, number: u32) -> &str {
+        let line = &self.text[self.byte_range(number, number)];
+        line.strip_suffix('\n').unwrap_or(line)
+    }
+
+    /// Those of the lines `first..=last` that exist, without their line ends.
+    pub fn lines(&self, first: u32, last: u32) -> impl Iterator<Item = &str> + Clone {
+        (first.max(1)..=last.min(self.line_count())).map(|number| self.line(number))
+    }
+
+    /// The same lines as one text, joined by `\n`.
+    pub fn excerpt(&self, first: u32, last: u32) -> String {
+        self.lines(first, last).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Where those of the lines `first..=last` that exist lie in the text, line ends included.
+    pub fn byte_range(&self, first: u32, last: u32) -> Range<usize> {
+        let start_of =
+            |index: u32| *self.line_starts.get(index as usize).unwrap_or(&self.text.len());
+        let start = start_of(first.saturating_sub(1));
+        start..start_of(last).max(start)
+    }
+
+    /// The 1-based line that holds a byte of the text.
+    pub fn line_at(&self, byte: usize) -> u32 {
+        self.line_starts.partition_point(|&start| start <= byte).max(1) as u32
+    }
+}

@@ -1,0 +1,43 @@
+//! Why a file cannot be read, in words that tell a model or a user what to try.
+
+use std::io;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("{0} does not exist")]
+    Missing(String),
+    #[error("{0} is a folder, not a file")]
+    Folder(String),
+    #[error("{0} is not available: {1}")]
+    Hidden(String, Hidden),
+    #[error("{0} is a binary file")]
+    Binary(String),
+    #[error("{0} is over the limit of 64 MB a file")]
+    TooLarge(String),
+    #[error("cannot read {0}: {1}")]
+    Unreadable(String, io::Error),
+}
+
+impl FileError {
+    pub(super) fn io(path: &str, error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing(path.into()),
+            _ => Self::Unreadable(path.into(), error),
+        }
+    }
+}
+
+/// The rule of the file policy that hides a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Hidden {
+    #[error("it is outside the workspace")]
+    Outside,
+    #[error("git's own files are never read")]
+    GitInternal,
+    #[error("files that hold secrets are never read")]
+    Secret,
+    #[error("it is ignored by .gitignore or .ignore (the user's `include` setting can show it)")]
+    Ignored,
+    #[error("the `exclude` setting hides it")]
+    Excluded,
+}

@@ -1,0 +1,129 @@
+//! Turns a path that a model, a note or an editor names into a place that the policy allows.
+
+use std::path::{Path, PathBuf};
+
+use super::policy::{Scope, never_read};
+use super::roots::with_slashes;
+use super::{FileError, Hidden, Root, Skipped, View, real_path};
+
+/// No file system takes a longer path, and judging one costs a step for each folder.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// A path that passed the file policy. Nothing need exist there.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The workspace path, with links resolved.
+    pub path: String,
+    /// The real path; for a buffer with no file, its name.
+    pub disk: PathBuf,
+    /// It lies in a dependency, or is visible only as the user's selection.
+    pub read_only: bool,
+}
+
+impl View {
+    /// Applies the file policy to a workspace path or an absolute one.
+    pub fn locate(&self, path: &str) -> Result<Place, FileError> {
+        let hidden = |why| FileError::Hidden(path.to_owned(), why);
+        let named = self.disk_path(path).filter(|_| path.len() <= MAX_PATH_BYTES);
+        let named = named.ok_or_else(|| FileError::Missing(path.to_owned()))?;
+        if named.is_relative() {
+            let place = Place { path: path.to_owned(), disk: named, read_only: true };
+            return if self.is_granted(&place.disk) {
+                Ok(place)
+            } else {
+                Err(hidden(Hidden::Outside))
+            };
+        }
+        let disk = real_path(&named).ok_or_else(|| hidden(Hidden::Outside))?;
+        let is_dir = disk.is_dir();
+        let root = self.root_of(&disk);
+        let below_root = |part: &&Path| root.is_none_or(|root| *part != root.path);
+        let mut parts = disk.ancestors().take_while(below_root);
+        let never = parts.find_map(|part| never_read(part, is_dir || part != disk));
+        // A link is held to the rules for its own name as well as its target's.
+        if let Some(why) = never.or_else(|| never_read(&named, is_dir)) {
+            return Err(hidden(why));
+        }
+        let verdict = match root {
+            Some(root) if root.policy.excludes(&disk, is_dir) => Err(Hidden::Excluded),
+            Some(root) => self.judge(root, &disk, is_dir),
+            None if self.roots().is_empty() && self.buffers.contains_key(&disk) => Ok(()),
+            None => Err(Hidden::Outside),
+        };
+        let read_only = match verdict {
+            Ok(()) => false,
+            Err(Hidden::Ignored) if self.is_granted(&disk) => true,
+            Err(why) => return Err(hidden(why)),
+        };
+        Ok(Place { path: self.name(&disk), disk, read_only })
+    }
+
+    /// The workspace path of an editor's file, whether or not the policy shows it.
+    pub fn path_of(&self, file: &Path) -> Option<String> {
+        match file.is_absolute() {
+            true => Some(self.name(&real_path(file)?)),
+            false => self.buffers.contains_key(file).then(|| with_slashes(file)),
+        }
+    }
+
+    /// Where a workspace path leads, before links and the policy are looked at.
+    pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
+        if Path::new(path).is_absolute() || self.buffers.contains_key(Path::new(path)) {
+            return Some(path.into());
+        }
+        let path = path.trim_start_matches("./");
+        if self.roots().is_empty() {
+            return self.only_buffer_named(path.as_ref()).cloned();
+        }
+        self.roots().iter().find_map(|root| match path.strip_prefix(&root.prefix) {
+            Some(rest) => Some(root.path.join(rest)),
+            None => (root.prefix.strip_suffix('/') == Some(path)).then(|| root.path.clone()),
+        })
+    }
+
+    /// The innermost root that holds a real path.
+    pub fn root_of(&self, real: &Path) -> Option<&Root> {
+        let holding = self.roots().iter().filter(|root| real.starts_with(&root.path));
+        holding.max_by_key(|root| root.path.as_os_str().len())
+    }
+
+    pub(super) fn name(&self, real: &Path) -> String {
+        let lone_file = || {
+            let name = real.file_name().filter(|_| self.roots().is_empty())?;
+            (self.only_buffer_named(name.as_ref())? == real)
+                .then(|| name.to_string_lossy().into_owned())
+        };
+        let in_root = self.root_of(real).and_then(|root| root.name(real));
+        in_root.or_else(lone_file).unwrap_or_else(|| with_slashes(real))
+    }
+
+    fn only_buffer_named(&self, name: &Path) -> Option<&PathBuf> {
+        let mut named = self.buffers.keys().filter(|file| file.ends_with(name));
+        named.next().filter(|_| named.next().is_none())
+    }
+
+    fn judge(&self, root: &Root, path: &Path, is_dir: bool) -> Result<(), Hidden> {
+        let Some(folder) = path.parent().filter(|_| path != root.path) else { return Ok(()) };
+        let scope = self.scope(root, folder)?;
+        root.policy.judge(&scope, path, is_dir, &mut Skipped::default()).map(drop)
+    }
+
+    /// The rules inside a folder, entered step by step from the root as the walk does.
+    fn scope(&self, root: &Root, folder: &Path) -> Result<Scope, Hidden> {
+        let skipped = &mut Skipped::default();
+        let mut scopes = self.scopes.lock();
+        let mut scope = scopes
+            .entry(root.path.clone())
+            .or_insert_with(|| root.policy.root_scope(skipped))
+            .clone();
+        let steps: Vec<_> = folder.ancestors().take_while(|step| *step != root.path).collect();
+        for step in steps.into_iter().rev() {
+            if !scopes.contains_key(step) {
+                let marks = root.policy.judge(&scope, step, true, skipped)?;
+                scopes.insert(step.to_owned(), scope.enter(step, marks, |_| true, skipped));
+            }
+            scope = scopes[step].clone();
+        }
+        Ok(scope)
+    }
+}

@@ -1,0 +1,102 @@
+//! The parallel sweep that lists a root's visible files with their stamps.
+//!
+//! It is not `ignore`'s walker, which cannot show a tracked file in an ignored folder and does not
+//! say what it left out. The matching of patterns is `ignore`'s.
+
+use std::fs::{self, DirEntry};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Result, bail};
+use parking_lot::Mutex;
+
+use super::policy::{Marks, Scope};
+use super::{FileEntry, Hidden, Listing, MAX_FILE_BYTES, MAX_FILES, Root, Skip, Skipped, Stamp};
+
+/// Lists the roots' files, in no order. No link is followed.
+pub fn walk(roots: &[Root]) -> Result<Listing> {
+    let walk = Walk { roots, found: Mutex::default(), count: AtomicUsize::new(0) };
+    rayon::scope(|tasks| {
+        for root in roots {
+            let scope = root.policy.root_scope(&mut walk.found.lock().skipped);
+            walk.folder(tasks, root, &root.path, &root.prefix, scope, None);
+        }
+    });
+    if walk.count.into_inner() > MAX_FILES {
+        bail!(
+            "the workspace is over the limit of 1,000,000 files: choose a smaller root, or set exclude"
+        );
+    }
+    Ok(walk.found.into_inner())
+}
+
+struct Walk<'a> {
+    roots: &'a [Root],
+    found: Mutex<Listing>,
+    count: AtomicUsize,
+}
+
+impl<'a> Walk<'a> {
+    /// Lists one folder. With `marks`, `scope` is still its parent's.
+    fn folder<'s>(
+        &'s self,
+        tasks: &rayon::Scope<'s>,
+        root: &'a Root,
+        folder: &Path,
+        prefix: &str,
+        scope: Scope,
+        marks: Option<Marks>,
+    ) {
+        if self.count.load(Ordering::Relaxed) > MAX_FILES {
+            return;
+        }
+        let Ok(entries) = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>)
+        else {
+            return self.found.lock().skipped.add(Skip::Unreadable, prefix);
+        };
+        let names: Vec<_> = entries.iter().map(DirEntry::file_name).collect();
+        let (mut files, mut skipped) = (Vec::with_capacity(entries.len()), Skipped::default());
+        let holds = |wanted: &str| names.iter().any(|name| name == wanted);
+        let scope = match marks {
+            Some(marks) => scope.enter(folder, marks, holds, &mut skipped),
+            None => scope,
+        };
+        for (entry, name) in entries.iter().zip(&names) {
+            let mut path = [prefix, &name.to_string_lossy()].concat();
+            let (Ok(kind), Some(_)) = (entry.file_type(), name.to_str()) else {
+                skipped.add(Skip::Unreadable, &path);
+                continue;
+            };
+            if kind.is_dir() {
+                path.push('/');
+            }
+            let disk = folder.join(name);
+            match root.policy.judge(&scope, &disk, kind.is_dir(), &mut skipped) {
+                Err(Hidden::Ignored) => skipped.add(Skip::Ignored, &path),
+                Err(Hidden::Excluded) => skipped.add(Skip::Excluded, &path),
+                Err(Hidden::Secret) => skipped.add(Skip::Secret, &path),
+                Err(Hidden::GitInternal | Hidden::Outside) => {}
+                Ok(_) if kind.is_symlink() => skipped.add(Skip::Link, &path),
+                // A root inside another lists its own files.
+                Ok(_) if kind.is_dir() && self.roots.iter().any(|root| root.path == disk) => {}
+                Ok(marks) if kind.is_dir() => {
+                    let scope = scope.clone();
+                    tasks.spawn(move |tasks| {
+                        self.folder(tasks, root, &disk, &path, scope, Some(marks))
+                    });
+                }
+                Ok(_) => match entry.metadata() {
+                    Ok(found) if found.len() > MAX_FILE_BYTES => skipped.add(Skip::TooLarge, &path),
+                    Ok(found) if found.is_file() => {
+                        files.push(FileEntry { path, stamp: Some(Stamp::of(&found)) })
+                    }
+                    _ => skipped.add(Skip::Unreadable, &path),
+                },
+            }
+        }
+        self.count.fetch_add(files.len(), Ordering::Relaxed);
+        let mut found = self.found.lock();
+        found.files.append(&mut files);
+        found.skipped.merge(skipped);
+    }
+}
