@@ -1,1 +1,135 @@
+//! Outlines: the definitions in a source file, or the headings of a Markdown page.
+//!
+//! An outline is made on demand and never stored, so nothing here has a start-up cost: each
+//! language is a `match` on node kinds, where a tree-sitter query would first have to be compiled.
 
+mod calls;
+mod languages;
+mod markdown;
+mod parse;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::fmt;
+
+pub use calls::calls;
+
+use crate::workspace::Document;
+
+/// The definitions in a document. It is empty for other kinds of text, and for files that are
+/// minified or too large to parse quickly.
+pub fn outline(document: &Document) -> Outline {
+    let (path, text) = (document.path.as_str(), document.text());
+    let definitions = match languages::of(path, text) {
+        Some(language) => walk::definitions(&language, text),
+        None if markdown::is_markdown(path) => markdown::sections(text),
+        None => Vec::new(),
+    };
+    Outline { definitions }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    /// In source order, so a parent comes before its members.
+    pub definitions: Vec<Definition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub name: String,
+    /// The name after those of its owners, joined by dots in every language: `Query.add_q`.
+    pub qualified: String,
+    pub kind: Kind,
+    /// The first line of its leading comments, decorators and attributes.
+    pub start_line: u32,
+    pub name_line: u32,
+    pub end_line: u32,
+    /// The index in the outline of the definition that holds this one.
+    pub parent: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Function,
+    Method,
+    Class,
+    Struct,
+    Enum,
+    /// An interface, trait or protocol.
+    Interface,
+    /// A block that adds to a type defined elsewhere: Rust's `impl`, Swift's `extension`.
+    Impl,
+    Module,
+    /// An alias, or a named type of no other kind.
+    Type,
+    /// A constant or variable outside any type.
+    Constant,
+    /// A member that holds data: a field, a property, a class's constant or an enum's case.
+    Field,
+    Macro,
+    Heading,
+}
+
+impl Outline {
+    /// The innermost definition that holds `line`. A one-line field gives way to its owner.
+    pub fn enclosing(&self, line: u32) -> Option<&Definition> {
+        self.definitions.iter().rev().find(|it| {
+            (it.start_line..=it.end_line).contains(&line)
+                && (it.kind != Kind::Field || it.name_line < it.end_line)
+        })
+    }
+
+    /// The definitions of `symbol`, which may be bare (`add_q`) or qualified in any language's way
+    /// (`Query.add_q`, `sql::Query::add_q`, `Query#add_q`). An `impl` block defines no name.
+    pub fn named(&self, symbol: &str) -> Vec<&Definition> {
+        let symbol = symbol.trim().trim_end_matches("()");
+        let wanted: Vec<&str> = segments(symbol).collect();
+        self.definitions
+            .iter()
+            .filter(|it| it.kind != Kind::Impl && (it.name == symbol || it.answers_to(&wanted)))
+            .collect()
+    }
+}
+
+impl Definition {
+    fn answers_to(&self, wanted: &[&str]) -> bool {
+        let Some((name, owners)) = wanted.split_last() else { return false };
+        let mut actual = self.qualified.rsplit('.').skip(1);
+        *name == self.name
+            && owners.iter().rev().all(|owner| match actual.next() {
+                // People name a class by its instance: `query.add_q`.
+                Some(actual) => actual.eq_ignore_ascii_case(owner),
+                // What is left over can be the file's module, but not a class.
+                None => !owner.starts_with(char::is_uppercase),
+            })
+    }
+}
+
+/// The names in a qualified name.
+fn segments(symbol: &str) -> impl Iterator<Item = &str> {
+    symbol
+        .split(['.', ':', '#', '\\'])
+        .flat_map(|part| part.split("->"))
+        .filter(|part| !matches!(*part, "" | "prototype"))
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Kind::Function => "function",
+            Kind::Method => "method",
+            Kind::Class => "class",
+            Kind::Struct => "struct",
+            Kind::Enum => "enum",
+            Kind::Interface => "interface",
+            Kind::Impl => "impl",
+            Kind::Module => "module",
+            Kind::Type => "type",
+            Kind::Constant => "const",
+            Kind::Field => "field",
+            Kind::Macro => "macro",
+            Kind::Heading => "heading",
+        })
+    }
+}

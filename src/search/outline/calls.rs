@@ -1,0 +1,53 @@
+//! The names that a definition calls.
+
+use rustc_hash::FxHashSet;
+use tree_sitter::TreeCursor;
+
+use super::parse::Parser;
+use super::{Definition, languages};
+use crate::workspace::Document;
+
+/// The functions, methods and classes that `definition` calls, each once, in order of first use.
+/// Names in comments and strings are left out, and so is the definition's own.
+pub fn calls(document: &Document, definition: &Definition) -> Vec<String> {
+    let text = document.text();
+    let language = languages::of(&document.path, text);
+    let Some(tree) = language.and_then(|it| Parser::new(&it).parse(text)) else {
+        return Vec::new();
+    };
+    let rows = definition.name_line as usize - 1..definition.end_line as usize;
+    let mut known = FxHashSet::from_iter([definition.name.as_str()]);
+    let mut names = Vec::new();
+    let mut cursor = tree.walk();
+    loop {
+        let node = cursor.node();
+        if node.start_position().row >= rows.end {
+            return names;
+        }
+        if node.end_position().row >= rows.start {
+            if cursor.goto_first_child() {
+                continue;
+            }
+            if let Some(name) = called(&cursor, text).filter(|name| known.insert(name)) {
+                names.push(name.to_owned());
+            }
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return names;
+            }
+        }
+    }
+}
+
+/// The leaf under the cursor, if it is a name being called. Looking for the bracket after it works
+/// in every grammar, and inside Rust's macros, where the tree has only tokens.
+fn called<'a>(cursor: &TreeCursor<'_>, text: &'a str) -> Option<&'a str> {
+    let node = cursor.node();
+    let after = text.get(node.end_byte()..)?;
+    let is_name = node.kind().ends_with("identifier") || node.kind() == "name";
+    let is_called = ["(", "!(", "::<"].iter().any(|opening| after.starts_with(opening))
+        // Ruby needs no brackets.
+        || cursor.field_name() == Some("method");
+    text.get(node.byte_range()).filter(|_| is_name && is_called)
+}

@@ -1,0 +1,94 @@
+//! C and C++. A prototype is not a definition, unless it declares a member of a class.
+
+use tree_sitter::Node;
+
+use super::{Kind, Step, holder, leaf, name};
+
+/// Both languages use `.h`.
+pub fn is_cpp_header(text: &str) -> bool {
+    let openings = ["namespace ", "template<", "template <", "public:", "private:", "protected:"];
+    text.lines().any(|line| {
+        let line = line.trim_start();
+        openings.iter().any(|opening| line.starts_with(opening)) || line.starts_with("std::")
+    })
+}
+
+pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+    match node.kind() {
+        "comment" | "template_parameter_list" | "requires_clause" => Step::Lead,
+        "function_definition" => match declared(node) {
+            Some(Declared { name, is_function: true, .. }) => leaf(Kind::Function, Some(name)),
+            // `class EXPORT Name { … }` parses as a function `Name` that returns `class EXPORT`.
+            Some(Declared { name, .. }) if specifier(node).is_some() => {
+                holder(Kind::Class, Some(name), node)
+            }
+            _ => Step::Skip,
+        },
+        "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => {
+            match node.child_by_field_name("body") {
+                Some(_) => holder(type_kind(node), name(node), node),
+                None => Step::Skip,
+            }
+        }
+        "type_definition" => {
+            let name = declared(node).map(|it| it.name);
+            match specifier(node).filter(|it| it.child_by_field_name("body").is_some()) {
+                Some(body) => holder(type_kind(body), name, body),
+                None => leaf(Kind::Type, name),
+            }
+        }
+        "declaration" | "field_declaration" => match declared(node) {
+            Some(it) if it.is_function && is_member(node) => leaf(Kind::Method, Some(it.name)),
+            Some(it) if it.is_initialised => leaf(Kind::Constant, Some(it.name)),
+            _ => Step::Enter,
+        },
+        "enumerator" => leaf(Kind::Constant, name(node)),
+        "alias_declaration" | "concept_definition" => leaf(Kind::Type, name(node)),
+        "preproc_def" if node.child_by_field_name("value").is_none() => Step::Skip,
+        "preproc_def" | "preproc_function_def" => leaf(Kind::Macro, name(node)),
+        "preproc_if" | "preproc_ifdef" | "preproc_elif" | "preproc_else" => Step::Enter,
+        "namespace_definition" | "linkage_specification" | "template_declaration" => Step::Enter,
+        "declaration_list" | "field_declaration_list" | "enumerator_list" => Step::Enter,
+        "compound_statement" | "labeled_statement" => Step::Enter,
+        _ => Step::Skip,
+    }
+}
+
+struct Declared<'tree> {
+    name: Node<'tree>,
+    is_function: bool,
+    is_initialised: bool,
+}
+
+/// Unwraps the pointers, brackets and parameters around the name that `node` declares.
+fn declared(node: Node<'_>) -> Option<Declared<'_>> {
+    let mut name = node.child_by_field_name("declarator")?;
+    let is_initialised =
+        name.kind() == "init_declarator" || node.child_by_field_name("default_value").is_some();
+    let mut is_function = false;
+    while name.kind().ends_with("_declarator") {
+        // The innermost wrapper decides: `(*handler)(void)` is a pointer.
+        is_function = name.kind() == "function_declarator";
+        name = name.child_by_field_name("declarator").or_else(|| name.named_child(0))?;
+    }
+    Some(Declared { name, is_function, is_initialised })
+}
+
+/// Constructors are plain declarations that have no type.
+fn is_member(node: Node<'_>) -> bool {
+    node.kind() == "field_declaration" || node.child_by_field_name("type").is_none()
+}
+
+/// The class, struct, union or enum that a declaration starts with.
+fn specifier(node: Node<'_>) -> Option<Node<'_>> {
+    let kinds = ["class_specifier", "struct_specifier", "union_specifier", "enum_specifier"];
+    node.child_by_field_name("type").filter(|it| kinds.contains(&it.kind()))
+}
+
+fn type_kind(specifier: Node<'_>) -> Kind {
+    match specifier.kind() {
+        "class_specifier" => Kind::Class,
+        "enum_specifier" => Kind::Enum,
+        _ => Kind::Struct,
+    }
+}

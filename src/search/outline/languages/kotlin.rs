@@ -1,0 +1,42 @@
+use tree_sitter::Node;
+
+use super::{Kind, Step, child, holder, leaf};
+
+pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+    match node.kind() {
+        "line_comment" | "multiline_comment" => Step::Lead,
+        "class_declaration" | "object_declaration" => {
+            let kind = match (child(node, "interface"), child(node, "enum")) {
+                (Some(_), _) => Kind::Interface,
+                (_, Some(_)) => Kind::Enum,
+                _ => Kind::Class,
+            };
+            holder(kind, child(node, "type_identifier"), node)
+        }
+        "function_declaration" => {
+            child(node, "simple_identifier").map_or(Step::Skip, |name| Step::Define {
+                kind: Kind::Function,
+                name,
+                owner: extended_type(node),
+                members: None,
+            })
+        }
+        "secondary_constructor" => leaf(Kind::Method, child(node, "constructor")),
+        "property_declaration" => {
+            let variable = child(node, "variable_declaration");
+            leaf(Kind::Constant, variable.and_then(|it| child(it, "simple_identifier")))
+        }
+        "enum_entry" => leaf(Kind::Field, child(node, "simple_identifier")),
+        "type_alias" => leaf(Kind::Type, child(node, "type_identifier")),
+        "class_body" | "enum_class_body" | "companion_object" => Step::Enter,
+        // The grammar puts the first definition's comment inside the last of these.
+        "package_header" | "import_list" | "import_header" => Step::Enter,
+        _ => Step::Skip,
+    }
+}
+
+/// `String` in `fun String.shout()`.
+fn extended_type(function: Node<'_>) -> Option<Node<'_>> {
+    let receiver = function.child_by_field_name("receiver")?;
+    child(child(receiver, "user_type")?, "type_identifier")
+}
