@@ -1,0 +1,80 @@
+//! Packages in `node_modules`, as npm, Yarn and pnpm lay them out.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::{Ecosystem, Package, names_in, read_manifest, real, real_within};
+
+pub struct Modules {
+    folders: Vec<PathBuf>,
+}
+
+impl Modules {
+    pub fn new(projects: &[PathBuf]) -> Self {
+        // A `node_modules` that is a link would open whatever it points at, in the workspace too.
+        let folders = projects.iter().map(|project| project.join("node_modules"));
+        Self { folders: folders.filter(|it| real(it).as_ref() == Some(it)).collect() }
+    }
+
+    /// The folders that packages sit in: the top ones, then those kept for a single package.
+    fn shelves(&self) -> impl Iterator<Item = PathBuf> {
+        let nested = self.folders.iter().flat_map(|top| {
+            let groups = names_in(top).into_iter().filter(|it| it.starts_with('@') || it == ".pnpm");
+            let groups = groups.map(|group| top.join(group)).chain([top.clone()]);
+            groups.flat_map(|group| {
+                names_in(&group).into_iter().map(move |it| group.join(it).join("node_modules"))
+            })
+        });
+        self.folders.iter().cloned().chain(nested)
+    }
+
+    fn package(&self, folder: &Path, name: &str) -> Option<Package> {
+        let folder = real(folder)?;
+        if !self.holds(&folder) {
+            return Some(Package { name: name.into(), version: "linked".into(), paths: Vec::new() });
+        }
+        let manifest: serde_json::Value =
+            serde_json::from_str(&read_manifest(&folder, "package.json")?).ok()?;
+        let version = manifest["version"].as_str().unwrap_or("unknown").to_owned();
+        Some(Package { name: name.to_owned(), version, paths: vec![folder] })
+    }
+}
+
+impl Ecosystem for Modules {
+    fn packages(&self, name: &str) -> Vec<Package> {
+        // `lodash/fp` is imported from the package `lodash`.
+        let parts: Vec<&str> = name.split('/').take(1 + usize::from(name.starts_with('@'))).collect();
+        if parts.iter().any(|part| part.is_empty() || part.starts_with('.') || part.contains(['\\', ':'])) {
+            return Vec::new();
+        }
+        let name = parts.join("/");
+        self.shelves().filter_map(|shelf| self.package(&shelf.join(&name), &name)).collect()
+    }
+
+    fn no_source(&self) -> &'static str {
+        "is a link that leads out of node_modules: if it is part of the workspace, search that"
+    }
+
+    fn holds(&self, real_path: &Path) -> bool {
+        self.folders.iter().flat_map(|top| real_path.strip_prefix(top)).any(|inside| {
+            // Dot-folders hold build caches, which can have the project's secrets compiled in.
+            let package = inside.iter().rev().take_while(|part| *part != "node_modules").last();
+            let top = inside.iter().next().filter(|top| *top != ".pnpm");
+            let is_hidden = |part: &OsStr| part.as_encoded_bytes().starts_with(b".");
+            package.is_some_and(|it| !is_hidden(it)) && !top.is_some_and(is_hidden)
+        })
+    }
+
+    fn frame_files(&self, frame_path: &str) -> Vec<PathBuf> {
+        let Some((_, as_laid_out)) = frame_path.split_once("node_modules/") else {
+            return Vec::new();
+        };
+        let same: Vec<PathBuf> =
+            self.folders.iter().filter_map(|top| real_within(top, as_laid_out)).collect();
+        if !same.is_empty() {
+            return same;
+        }
+        let in_package = as_laid_out.rsplit("node_modules/").next().unwrap_or(as_laid_out);
+        self.shelves().map(|shelf| shelf.join(in_package)).collect()
+    }
+}

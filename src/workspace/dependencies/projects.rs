@@ -1,0 +1,50 @@
+//! The folders that may have dependencies of their own.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// Deep enough for `packages/web/package.json`.
+const MAX_MANIFEST_DEPTH: usize = 3;
+
+const MANIFESTS: [&str; 8] = [
+    "Cargo.toml",
+    "go.mod",
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "requirements.txt",
+    "Pipfile",
+    "environment.yml",
+];
+
+/// The roots, the folders below them that have a manifest, and those above them in the same work
+/// tree, where a monorepo keeps its lock file and shared packages. The nearest come first.
+pub fn find(roots: &[PathBuf]) -> Vec<PathBuf> {
+    let mut projects = roots.to_vec();
+    for folder in roots.iter().flat_map(|root| above(root).into_iter().chain(below(root))) {
+        if !projects.contains(&folder) {
+            projects.push(folder);
+        }
+    }
+    projects
+}
+
+fn above(root: &Path) -> Vec<PathBuf> {
+    let home = env::home_dir();
+    let ancestors = root.ancestors().take_while(|folder| Some(*folder) != home.as_deref());
+    let top = ancestors.clone().position(|folder| folder.join(".git").exists()).unwrap_or(0);
+    ancestors.skip(1).take(top).map(Path::to_path_buf).collect()
+}
+
+fn below(root: &Path) -> impl Iterator<Item = PathBuf> {
+    ignore::WalkBuilder::new(root)
+        .max_depth(Some(MAX_MANIFEST_DEPTH))
+        .parents(false)
+        .require_git(false)
+        .filter_entry(|entry| entry.file_name() != "node_modules")
+        .sort_by_file_name(Ord::cmp)
+        .build()
+        .flatten()
+        .filter(|entry| MANIFESTS.iter().any(|name| entry.file_name() == *name))
+        .filter_map(|entry| entry.path().parent().map(Path::to_path_buf))
+}
