@@ -339,7 +339,8 @@ enum State { case open }
 
 #[test]
 fn markdown() {
-    let text = "---\ntitle: x\n---\n# Guide\n```\n# not one\n```\n## The `ask` step\ntext\n\nEnd\n===\n";
+    let text =
+        "---\ntitle: x\n---\n# Guide\n```\n# not one\n```\n## The `ask` step\ntext\n\nEnd\n===\n";
     check("a.md", text, "heading Guide 4-10, heading The ask step 8-10, heading End 11-12");
 }
 

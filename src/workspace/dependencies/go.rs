@@ -62,7 +62,8 @@ fn directives<'a>(manifest: &'a str, directive: &str) -> Vec<Vec<&'a str>> {
 /// A module goes by its path, the path of a package in it, or the name that code calls it by:
 /// `chi` for `github.com/go-chi/chi/v5`, `yaml` for `gopkg.in/yaml.v3`.
 fn goes_by(name: &str, asked: &str) -> bool {
-    let is_major = |suffix: &str| suffix.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
+    let is_major =
+        |suffix: &str| suffix.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
     let unversioned = match name.rsplit_once(['/', '.']) {
         Some((base, suffix)) if is_major(suffix) => base,
         _ => name,

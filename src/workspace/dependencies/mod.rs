@@ -146,7 +146,8 @@ fn real_within(folder: &Path, relative: impl AsRef<Path>) -> Option<PathBuf> {
 /// The names in a folder, sorted. A folder that cannot be read has none.
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<String> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+    let mut names: Vec<String> =
+        entries.filter_map(|it| it.file_name().into_string().ok()).collect();
     names.sort();
     names
 }

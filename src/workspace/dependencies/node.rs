@@ -19,7 +19,8 @@ impl Modules {
     /// The folders that packages sit in: the top ones, then those kept for a single package.
     fn shelves(&self) -> impl Iterator<Item = PathBuf> {
         let nested = self.folders.iter().flat_map(|top| {
-            let groups = names_in(top).into_iter().filter(|it| it.starts_with('@') || it == ".pnpm");
+            let groups =
+                names_in(top).into_iter().filter(|it| it.starts_with('@') || it == ".pnpm");
             let groups = groups.map(|group| top.join(group)).chain([top.clone()]);
             groups.flat_map(|group| {
                 names_in(&group).into_iter().map(move |it| group.join(it).join("node_modules"))
@@ -31,7 +32,11 @@ impl Modules {
     fn package(&self, folder: &Path, name: &str) -> Option<Package> {
         let folder = real(folder)?;
         if !self.holds(&folder) {
-            return Some(Package { name: name.into(), version: "linked".into(), paths: Vec::new() });
+            return Some(Package {
+                name: name.into(),
+                version: "linked".into(),
+                paths: Vec::new(),
+            });
         }
         let manifest: serde_json::Value =
             serde_json::from_str(&read_manifest(&folder, "package.json")?).ok()?;
@@ -43,8 +48,12 @@ impl Modules {
 impl Ecosystem for Modules {
     fn packages(&self, name: &str) -> Vec<Package> {
         // `lodash/fp` is imported from the package `lodash`.
-        let parts: Vec<&str> = name.split('/').take(1 + usize::from(name.starts_with('@'))).collect();
-        if parts.iter().any(|part| part.is_empty() || part.starts_with('.') || part.contains(['\\', ':'])) {
+        let parts: Vec<&str> =
+            name.split('/').take(1 + usize::from(name.starts_with('@'))).collect();
+        if parts
+            .iter()
+            .any(|part| part.is_empty() || part.starts_with('.') || part.contains(['\\', ':']))
+        {
             return Vec::new();
         }
         let name = parts.join("/");

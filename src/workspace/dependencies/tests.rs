@@ -25,11 +25,15 @@ impl Machine {
             "VIRTUAL_ENV" => Some(top.join("active").into()),
             _ => None,
         };
-        Dependencies { variable: Box::new(variable), ..Dependencies::new(vec![self.top.join(root)]) }
+        Dependencies {
+            variable: Box::new(variable),
+            ..Dependencies::new(vec![self.top.join(root)])
+        }
     }
 
     fn spell(&self, paths: &[PathBuf]) -> String {
-        let inside = paths.iter().map(|path| path.strip_prefix(&self.top).unwrap().to_str().unwrap());
+        let inside =
+            paths.iter().map(|path| path.strip_prefix(&self.top).unwrap().to_str().unwrap());
         inside.collect::<Vec<_>>().join(" ").replace('\\', "/")
     }
 
@@ -63,7 +67,10 @@ fn python_packages_go_by_distribution_and_import_names() {
     let machine = Machine::with(&[
         ("work/api/pyproject.toml", ""),
         ("work/api/.venv/pyvenv.cfg", ""),
-        (&at("PyYAML-6.0.dist-info/RECORD"), "yaml/__init__.py,,\r\nyaml/a/b.py,,\r\n../../../x.py,,"),
+        (
+            &at("PyYAML-6.0.dist-info/RECORD"),
+            "yaml/__init__.py,,\r\nyaml/a/b.py,,\r\n../../../x.py,,",
+        ),
         (&at("yaml/__init__.py"), ""),
         (&at("protobuf-5.0.dist-info/RECORD"), "google/protobuf/__init__.py,,"),
         (&at("google/protobuf/__init__.py"), ""),
@@ -95,10 +102,19 @@ fn two_versions_of_a_node_package_are_both_named() {
         ("work/node_modules/.cache/built.js", ""),
     ]);
     assert_eq!(machine.find("@a/b/sub"), "@a/b@1.0.0 work/node_modules/@a/b");
-    assert_eq!(machine.find("ms"), "`ms` is in use more than once; ask for one of ms@2.1.0, ms@2.0.0");
+    assert_eq!(
+        machine.find("ms"),
+        "`ms` is in use more than once; ask for one of ms@2.1.0, ms@2.0.0"
+    );
     assert_eq!(machine.find("ms@2.0.0"), "ms@2.0.0 work/node_modules/@a/b/node_modules/ms");
-    assert_eq!(machine.find("ms@3"), "`ms@3` is not installed; the workspace has ms@2.1.0, ms@2.0.0");
-    assert_eq!(machine.frame("/app/node_modules/ms/package.json"), "work/node_modules/ms/package.json");
+    assert_eq!(
+        machine.find("ms@3"),
+        "`ms@3` is not installed; the workspace has ms@2.1.0, ms@2.0.0"
+    );
+    assert_eq!(
+        machine.frame("/app/node_modules/ms/package.json"),
+        "work/node_modules/ms/package.json"
+    );
     assert!(machine.find("..").starts_with("no dependency"));
     assert!(!machine.holds("work/node_modules/.cache/built.js"));
 }

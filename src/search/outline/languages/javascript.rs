@@ -29,7 +29,9 @@ pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Step<'tree> {
             match (target.filter(|it| it.kind().ends_with("identifier")), field("value")) {
                 (_, Some(value)) if spelling(value, text).starts_with("require(") => Step::Skip,
                 (None, _) => Step::Skip,
-                (target, Some(value)) => bound(target, value).unwrap_or(leaf(Kind::Constant, target)),
+                (target, Some(value)) => {
+                    bound(target, value).unwrap_or(leaf(Kind::Constant, target))
+                }
                 (target, None) => leaf(Kind::Constant, target),
             }
         }
@@ -52,7 +54,8 @@ pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Step<'tree> {
 
 /// `a.b = function () {}`, `exports.a = 1` and `module.exports = { … }`.
 fn assignment<'tree>(node: Node<'tree>, text: &str) -> Option<Step<'tree>> {
-    let target = node.child_by_field_name("left").filter(|it| it.kind() != "subscript_expression")?;
+    let target =
+        node.child_by_field_name("left").filter(|it| it.kind() != "subscript_expression")?;
     let value = super::innermost(node, "right");
     if spelling(target, text) == "module.exports" {
         return Some(Step::Enter);

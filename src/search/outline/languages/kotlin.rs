@@ -13,14 +13,9 @@ pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
             };
             holder(kind, child(node, "type_identifier"), node)
         }
-        "function_declaration" => {
-            child(node, "simple_identifier").map_or(Step::Skip, |name| Step::Define {
-                kind: Kind::Function,
-                name,
-                owner: extended_type(node),
-                members: None,
-            })
-        }
+        "function_declaration" => child(node, "simple_identifier").map_or(Step::Skip, |name| {
+            Step::Define { kind: Kind::Function, name, owner: extended_type(node), members: None }
+        }),
         "secondary_constructor" => leaf(Kind::Method, child(node, "constructor")),
         "property_declaration" => {
             let variable = child(node, "variable_declaration");
