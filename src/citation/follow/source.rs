@@ -1,0 +1,168 @@
+//! A file, prepared once for all the anchors that are made or sought in it.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::runs::{Print, Runs};
+use super::{syntax, tokens};
+use crate::workspace::Document;
+
+/// Tokens take several times a file's size in memory. Beyond this, only exact text is followed.
+const MAX_TOKENISED_BYTES: usize = 4 << 20;
+/// Which non-blank lines before and after a place describe it.
+const DISTANCES: [usize; 4] = [1, 2, 3, 6];
+
+pub struct Source<'a> {
+    document: &'a Document,
+    pub exact: Runs,
+    tokens: OnceCell<Runs>,
+    stems: OnceCell<Vec<Mark>>,
+    rows: Vec<Row>,
+}
+
+/// A line that is not blank.
+struct Row {
+    line: u32,
+    mark: Mark,
+    /// The nearest row above that is indented less: the head of the enclosing block, in any language.
+    parent: Option<u32>,
+}
+
+/// Lines of a file, 1-based and inclusive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lines {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Lines {
+    pub fn new(start: u32, end: u32) -> Self {
+        Self { start, end: end.max(start) }
+    }
+}
+
+/// Ten bits of a hash of a line without its white space. 0 stands for no line.
+pub type Mark = u16;
+pub const MARKS: usize = 1 << 10;
+
+/// The marks of four rows before a place, two enclosing heads, and four rows after it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Surroundings(pub [Mark; 10]);
+
+impl Surroundings {
+    pub const JUST_BEFORE: u16 = 1;
+    pub const PARENT: u16 = 1 << 4;
+    pub const JUST_AFTER: u16 = 1 << 6;
+    /// The bits that depend on where a place starts; the others depend on where it ends.
+    pub const LEADING: u16 = Self::JUST_AFTER - 1;
+
+    /// One bit for each row that both have. That both lack one is no evidence.
+    pub fn shared_with(&self, other: &Self) -> u16 {
+        let pairs = self.0.iter().zip(&other.0).enumerate();
+        pairs.fold(0, |bits, (bit, (a, b))| bits | u16::from(a == b && *a != 0) << bit)
+    }
+
+    pub fn known(&self) -> u16 {
+        self.shared_with(self)
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        let numbered = || (1..).zip(document.lines(1, u32::MAX));
+        let mut rows = Vec::with_capacity(document.line_count() as usize);
+        let mut heads: Vec<(usize, u32)> = Vec::new();
+        for (line, text) in numbered() {
+            let content = text.trim_ascii_start();
+            if content.is_empty() {
+                continue;
+            }
+            let indent = text.len() - content.len();
+            while heads.pop_if(|(outer, _)| *outer >= indent).is_some() {}
+            let parent = heads.last().map(|(_, row)| *row);
+            heads.push((indent, rows.len() as u32));
+            rows.push(Row { line, mark: mark(content), parent });
+        }
+        let exact = Runs::new(numbered().map(|(line, text)| (line, xxh3_64(text.as_bytes()))));
+        Self { document, exact, tokens: OnceCell::new(), stems: OnceCell::new(), rows }
+    }
+
+    pub fn tokens(&self) -> &Runs {
+        self.tokens.get_or_init(|| match self.document.text().len() <= MAX_TOKENISED_BYTES {
+            true => Runs::new(tokens::tokens(self.document, syntax::of(&self.document.path))),
+            false => Runs::new([]),
+        })
+    }
+
+    /// Every place that holds a text, as written or reformatted, in order.
+    pub fn copies(&self, exact: Print, tokens: Print) -> Vec<Lines> {
+        let mut copies = self.exact.find(exact);
+        let mut reformatted = self.tokens().find(tokens);
+        // A match of tokens leaves out the blank lines at the edges of an exact one.
+        reformatted.retain(|lines| {
+            let before = copies.partition_point(|copy| copy.start <= lines.start);
+            copies[..before].last().is_none_or(|copy| copy.end < lines.end)
+        });
+        copies.extend(reformatted);
+        copies.sort_unstable();
+        copies
+    }
+
+    pub fn around(&self, lines: Lines) -> Surroundings {
+        self.around_rows(self.rows_of(lines))
+    }
+
+    pub fn around_rows(&self, rows: Range<usize>) -> Surroundings {
+        let mark = |row: Option<usize>| row.map_or(0, |row| self.mark(row));
+        let parent_of = |row: usize| Some(self.rows.get(row)?.parent? as usize);
+        let parent = parent_of(rows.start);
+        let [a, b, c, d] = DISTANCES.map(|distance| mark(rows.start.checked_sub(distance)));
+        let [w, x, y, z] = DISTANCES.map(|distance| self.mark(rows.end + distance - 1));
+        Surroundings([a, b, c, d, mark(parent), mark(parent.and_then(parent_of)), w, x, y, z])
+    }
+
+    pub fn rows_of(&self, lines: Lines) -> Range<usize> {
+        self.rows.partition_point(|row| row.line < lines.start)
+            ..self.rows.partition_point(|row| row.line <= lines.end)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// A row's line; past the last row, the line after the file.
+    pub fn line(&self, row: usize) -> u32 {
+        self.rows.get(row).map_or(self.document.line_count() + 1, |row| row.line)
+    }
+
+    pub fn mark(&self, row: usize) -> Mark {
+        self.rows.get(row).map_or(0, |row| row.mark)
+    }
+
+    /// The mark of what a row is about, without its value: `TIMEOUT` in `TIMEOUT = 30`.
+    pub fn stem(&self, row: usize) -> Mark {
+        let stem = |row: &Row| {
+            let text = self.document.line(row.line).trim_ascii();
+            let end = text
+                .find(['=', ':', '(', ',', '"', '\''])
+                .filter(|end| *end > 0)
+                .or_else(|| text.rfind(' '));
+            mark(&text[..end.unwrap_or(text.len())])
+        };
+        self.stems
+            .get_or_init(|| self.rows.iter().map(stem).collect())
+            .get(row)
+            .copied()
+            .unwrap_or(0)
+    }
+}
+
+/// FNV-1a, which can skip the white space without a copy of the line.
+fn mark(text: &str) -> Mark {
+    let visible = text.bytes().filter(|byte| *byte > b' ');
+    let hash = visible
+        .fold(0x811C_9DC5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    (hash % (MARKS as u32 - 1) + 1) as Mark
+}

@@ -1,0 +1,130 @@
+//! What white space means in each kind of file. A file of an unknown kind gets the strict rules.
+
+#[derive(Clone, Copy)]
+pub enum Syntax {
+    /// Tokens may be spaced and wrapped freely.
+    Code(&'static Code),
+    /// Paragraphs may be wrapped again.
+    Prose,
+    /// Only the width of the indentation may change, not its depth.
+    Lines,
+    /// A tab is not a space.
+    Verbatim,
+}
+
+pub struct Code {
+    /// Longest first.
+    pub line_comments: &'static [&'static str],
+    pub block_comments: bool,
+    /// Longest opener first.
+    pub strings: &'static [Quotes],
+    /// Outside brackets, the start of a line and its depth carry meaning.
+    pub indented: bool,
+    pub regex_literals: bool,
+    /// A line that starts with `#` is the preprocessor's, to which spaces matter.
+    pub directives: bool,
+    /// A `'` may begin a lifetime, and so need not be closed.
+    pub lifetimes: bool,
+}
+
+pub struct Quotes {
+    pub open: &'static str,
+    pub close: &'static str,
+    pub escapes: bool,
+    pub multiline: bool,
+    /// Equal for quotes that formatters swap for one another.
+    pub kind: &'static str,
+}
+
+pub fn of(path: &str) -> Syntax {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    match name.rsplit('.').next().unwrap_or(name) {
+        "py" | "pyi" | "pyx" | "bzl" => Syntax::Code(&PYTHON),
+        "rs" => Syntax::Code(&RUST),
+        "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "cs" => Syntax::Code(&C),
+        "java" | "kt" | "kts" | "scala" | "swift" | "dart" | "proto" | "json" | "jsonc" => {
+            Syntax::Code(&JAVA)
+        }
+        "go" => Syntax::Code(&GO),
+        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Syntax::Code(&JAVASCRIPT),
+        "toml" => Syntax::Code(&TOML),
+        "md" | "markdown" | "rst" | "adoc" => Syntax::Prose,
+        "Makefile" | "makefile" | "GNUmakefile" | "mk" | "tsv" | "csv" | "diff" | "patch" => {
+            Syntax::Verbatim
+        }
+        _ => Syntax::Lines,
+    }
+}
+
+const fn short(quote: &'static str) -> Quotes {
+    Quotes { open: quote, close: quote, escapes: true, multiline: false, kind: quote }
+}
+
+const fn long(quote: &'static str) -> Quotes {
+    Quotes { multiline: true, ..short(quote) }
+}
+
+const fn raw(open: &'static str, close: &'static str) -> Quotes {
+    Quotes { close, escapes: false, ..long(open) }
+}
+
+const JAVA: Code = Code {
+    line_comments: &["///", "//!", "//"],
+    block_comments: true,
+    strings: &[long("\"\"\""), long("'''"), short("\""), short("'")],
+    indented: false,
+    regex_literals: false,
+    directives: false,
+    lifetimes: false,
+};
+const C: Code = Code {
+    strings: &[
+        raw("\"\"\"", "\"\"\""),
+        raw("R\"(", ")\""),
+        raw("@\"", "\""),
+        short("\""),
+        short("'"),
+    ],
+    directives: true,
+    ..JAVA
+};
+const GO: Code = Code { strings: &[raw("`", "`"), short("\""), short("'")], ..JAVA };
+const JAVASCRIPT: Code = Code {
+    strings: &[long("`"), short("\""), Quotes { kind: "\"", ..short("'") }],
+    regex_literals: true,
+    ..JAVA
+};
+const RUST: Code = Code {
+    strings: &[
+        raw("r##\"", "\"##"),
+        raw("br#\"", "\"#"),
+        raw("r#\"", "\"#"),
+        raw("r\"", "\""),
+        long("\""),
+        short("'"),
+    ],
+    lifetimes: true,
+    ..JAVA
+};
+const PYTHON: Code = Code {
+    line_comments: &["#"],
+    block_comments: false,
+    strings: &[
+        long("\"\"\""),
+        Quotes { kind: "\"\"\"", ..long("'''") },
+        short("\""),
+        Quotes { kind: "\"", ..short("'") },
+    ],
+    indented: true,
+    ..JAVA
+};
+const TOML: Code = Code {
+    strings: &[
+        long("\"\"\""),
+        raw("'''", "'''"),
+        short("\""),
+        Quotes { escapes: false, ..short("'") },
+    ],
+    indented: false,
+    ..PYTHON
+};

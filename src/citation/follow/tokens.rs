@@ -1,0 +1,274 @@
+//! Turns a file into hashed tokens that reformatting keeps and any other edit changes.
+//!
+//! White space counts inside strings, between words, and where indentation carries meaning.
+//! Between other tokens it does not; nor does the comma that a formatter adds to a wrapped list.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::syntax::{Code, Quotes, Syntax};
+use crate::workspace::Document;
+
+/// Pairs that mean something else with a space between them. So does any sign before `=`.
+const FUSED: [&[u8]; 11] =
+    [b"++", b"--", b"**", b"//", b"&&", b"||", b"<<", b"::", b"..", b"->", b"=>"];
+
+/// The same spelling is another token in a string or a comment.
+#[derive(Clone, Copy)]
+enum Role {
+    Code,
+    Quote,
+    Literal,
+    Comment,
+    Depth,
+}
+
+/// Each token's line and hash.
+pub fn tokens(document: &Document, syntax: Syntax) -> Vec<(u32, u64)> {
+    let mut lexer = Lexer::default();
+    for text in document.lines(1, u32::MAX) {
+        lexer.line += 1;
+        match syntax {
+            Syntax::Code(code) => lexer.code_line(text, code),
+            Syntax::Prose => lexer.prose_line(text),
+            Syntax::Lines => lexer.plain_line(text),
+            Syntax::Verbatim if text.is_empty() => {}
+            Syntax::Verbatim => lexer.push(Role::Literal, text),
+        }
+    }
+    lexer.tokens
+}
+
+#[derive(Default)]
+struct Lexer {
+    tokens: Vec<(u32, u64)>,
+    line: u32,
+    inside: Inside,
+    indents: Vec<usize>,
+    brackets: Vec<Bracket>,
+    /// The last byte of code, before any space or comment.
+    previous: u8,
+    /// The line before ended with a backslash.
+    continued: bool,
+}
+
+/// What is still open from an earlier line.
+#[derive(Clone, Copy, Default)]
+enum Inside {
+    #[default]
+    Nothing,
+    Literal(&'static Quotes),
+    /// A block comment or a docstring, with what closes it.
+    Comment(&'static str),
+}
+
+struct Bracket {
+    /// One item and a comma make a tuple here, as in `(1,)` and `x[1,]`.
+    may_be_tuple: bool,
+    commas: u32,
+}
+
+impl Lexer {
+    fn push(&mut self, role: Role, text: &str) {
+        self.tokens.push((self.line, hash(role, text.as_bytes())));
+    }
+
+    fn words(&mut self, role: Role, text: &str) {
+        text.split_ascii_whitespace().for_each(|word| self.push(role, word));
+    }
+
+    /// Counts blocks rather than columns, so that two spaces, four and a tab are alike.
+    fn depth(&mut self, text: &str) {
+        let width = text.len() - text.trim_ascii_start().len();
+        while self.indents.pop_if(|outer| *outer >= width).is_some() {}
+        self.tokens
+            .push((self.line, hash(Role::Depth, &(self.indents.len() as u64).to_le_bytes())));
+        self.indents.push(width);
+    }
+
+    fn plain_line(&mut self, text: &str) {
+        if !text.trim_ascii().is_empty() {
+            self.depth(text);
+            self.push(Role::Literal, text.trim_ascii());
+        }
+    }
+
+    fn prose_line(&mut self, text: &str) {
+        let in_fence = !matches!(self.inside, Inside::Nothing);
+        let is_fence =
+            ["```", "~~~"].iter().any(|fence| text.trim_ascii_start().starts_with(fence));
+        if is_fence {
+            self.inside = if in_fence { Inside::Nothing } else { Inside::Comment("") };
+        }
+        if in_fence || is_fence || text.starts_with([' ', '\t']) {
+            self.plain_line(text);
+        } else if !text.is_empty() {
+            self.indents = vec![0];
+            self.words(Role::Comment, text);
+        }
+    }
+
+    fn code_line(&mut self, text: &str, code: &'static Code) {
+        let content = text.trim_ascii();
+        let mut rest = text;
+        let continued = std::mem::take(&mut self.continued);
+        let is_comment = || code.line_comments.iter().any(|marker| content.starts_with(marker));
+        match self.inside {
+            Inside::Literal(quotes) => rest = self.literal(rest, quotes),
+            // The stars down the side of a block comment come and go with its line breaks.
+            Inside::Comment(close) => {
+                rest = self.comment(content.strip_prefix("* ").unwrap_or(content), close)
+            }
+            Inside::Nothing if content.is_empty() => return,
+            Inside::Nothing
+                if code.directives && content.starts_with('#') && !content.contains("/*") =>
+            {
+                return self.words(Role::Literal, content);
+            }
+            Inside::Nothing
+                if code.indented && self.brackets.is_empty() && !continued && !is_comment() =>
+            {
+                self.depth(text);
+                if let Some(docstring) = content.strip_prefix("\"\"\"") {
+                    self.push(Role::Quote, "doc");
+                    rest = self.comment(docstring, "\"\"\"");
+                }
+            }
+            Inside::Nothing => {}
+        }
+        let mut spaced = true;
+        while !rest.trim_ascii_start().is_empty() {
+            let token = rest.trim_ascii_start();
+            rest = self.token(token, spaced || token.len() < rest.len(), code);
+            spaced = false;
+        }
+        // A line break after it ends the statement in several languages.
+        if content == "return" && !code.indented {
+            self.push(Role::Code, ";");
+        }
+    }
+
+    /// Reads one token and returns the rest of the line.
+    fn token<'t>(&mut self, text: &'t str, spaced: bool, code: &'static Code) -> &'t str {
+        let bytes = text.as_bytes();
+        if matches!(bytes[0], b'/' | b'#') {
+            if let Some(marker) =
+                code.line_comments.iter().find(|marker| text.starts_with(**marker))
+            {
+                self.words(Role::Comment, &text[marker.len()..]);
+                return "";
+            }
+            if code.block_comments && text.starts_with("/*") {
+                self.push(Role::Quote, "/*");
+                return self.comment(&text[2..], "*/");
+            }
+        }
+        let previous = std::mem::replace(&mut self.previous, bytes[0]);
+        if let Some(quotes) = opening_quotes(text, previous, code) {
+            self.previous = b'"';
+            self.push(Role::Quote, quotes.kind);
+            return self.literal(&text[quotes.open.len()..], quotes);
+        }
+        let length = match bytes {
+            [b'\\'] => {
+                self.continued = true;
+                return "";
+            }
+            [first, ..] if is_word(*first) => {
+                bytes.iter().position(|byte| !is_word(*byte)).unwrap_or(bytes.len())
+            }
+            [first, b'=', ..] if b"=!<>+-*/%&|^:".contains(first) => 2,
+            [_, _, ..] if FUSED.contains(&&bytes[..2]) => 2,
+            _ => 1,
+        };
+        self.bracket(bytes[0], previous, spaced);
+        self.push(Role::Code, &text[..length]);
+        &text[length..]
+    }
+
+    fn bracket(&mut self, byte: u8, previous: u8, spaced: bool) {
+        match byte {
+            b'(' | b'[' | b'{' => {
+                let follows_name = !spaced && (is_word(previous) || b")]>".contains(&previous));
+                let may_be_tuple = match byte {
+                    b'(' => !follows_name && previous != b'!',
+                    _ => byte == b'[' && follows_name,
+                };
+                self.brackets.push(Bracket { may_be_tuple, commas: 0 });
+            }
+            b',' => self.brackets.last_mut().into_iter().for_each(|open| open.commas += 1),
+            b')' | b']' | b'}'
+                if self
+                    .brackets
+                    .pop()
+                    .is_some_and(|open| !open.may_be_tuple || open.commas > 1) =>
+            {
+                self.tokens.pop_if(|(_, last)| previous == b',' && *last == hash(Role::Code, b","));
+            }
+            _ => {}
+        }
+    }
+
+    fn literal<'t>(&mut self, text: &'t str, quotes: &'static Quotes) -> &'t str {
+        let Some(end) = closing(text, quotes) else {
+            self.push(Role::Literal, text);
+            self.inside = if quotes.multiline { Inside::Literal(quotes) } else { Inside::Nothing };
+            return "";
+        };
+        self.inside = Inside::Nothing;
+        self.push(Role::Literal, &text[..end]);
+        self.push(Role::Quote, quotes.kind);
+        &text[end + quotes.close.len()..]
+    }
+
+    fn comment<'t>(&mut self, text: &'t str, close: &'static str) -> &'t str {
+        let Some((inner, rest)) = text.split_once(close) else {
+            self.words(Role::Comment, text);
+            self.inside = Inside::Comment(close);
+            return "";
+        };
+        self.inside = Inside::Nothing;
+        self.words(Role::Comment, inner);
+        self.push(Role::Quote, close);
+        rest
+    }
+}
+
+fn opening_quotes(text: &str, previous: u8, code: &'static Code) -> Option<&'static Quotes> {
+    const REGEX: Quotes =
+        Quotes { open: "/", close: "/", escapes: true, multiline: false, kind: "/" };
+    let bytes = text.as_bytes();
+    match bytes[0] {
+        b'/' if code.regex_literals && b"(,=:[!&|?;".contains(&previous) => Some(&REGEX),
+        b'\''
+            if code.lifetimes
+                && bytes.get(1) != Some(&b'\\')
+                && text.chars().nth(2) != Some('\'') =>
+        {
+            None
+        }
+        first => code
+            .strings
+            .iter()
+            .find(|quotes| quotes.open.as_bytes()[0] == first && text.starts_with(quotes.open)),
+    }
+}
+
+fn closing(text: &str, quotes: &Quotes) -> Option<usize> {
+    let mut escaped = false;
+    (0..text.len()).find(|at| {
+        let rest = &text.as_bytes()[*at..];
+        let closes = !escaped
+            && rest[0] == quotes.close.as_bytes()[0]
+            && rest.starts_with(quotes.close.as_bytes());
+        escaped = quotes.escapes && !escaped && rest[0] == b'\\';
+        closes
+    })
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || !byte.is_ascii()
+}
+
+fn hash(role: Role, bytes: &[u8]) -> u64 {
+    xxh3_64_with_seed(bytes, role as u64)
+}
