@@ -1,0 +1,101 @@
+--- Sends questions, follow-ups and replies.
+local message = require('askbase.message')
+local prompt = require('askbase.prompt')
+local server = require('askbase.server')
+local symbols = require('askbase.symbols')
+local thread = require('askbase.thread')
+
+local M = {}
+
+---@param subject askbase.Subject
+---@param question string
+local function send(subject, question)
+  local function with(found)
+    local asked = { question = question, background = true }
+    local argument = vim.tbl_extend('force', subject.argument, found, asked)
+    server.command(subject.root, 'ask', argument, nil, function(text)
+      prompt.keep(question)
+      message.warn(text)
+    end)
+  end
+  if subject.symbol and vim.api.nvim_buf_is_loaded(subject.symbol.buffer) then
+    symbols.look_up(subject.symbol, with)
+  else
+    with({})
+  end
+end
+
+--- Asks about a subject. Without a question, opens the prompt and warms the index meanwhile.
+---@param subject askbase.Subject
+---@param question string
+function M.about(subject, question)
+  if vim.trim(question) ~= '' then
+    return send(subject, question)
+  end
+  server.command(subject.root, 'warm', {})
+  if not server.missing_binary() then
+    prompt.open(subject.title, function(text)
+      send(subject, text)
+    end)
+  end
+end
+
+--- The choices for a paused run. Refusal comes first, so that a stray <CR> approves nothing.
+---@param pending askbase.Pending
+---@return string title
+---@return { label: string, reply: string }[]
+local function choices(pending)
+  if pending.type == 'web' then
+    return ('Search the web for "%s"?'):format(pending.query),
+      { { label = 'Do not search', reply = 'no' }, { label = 'Search', reply = 'yes' } }
+  end
+  local options = vim.tbl_map(function(option)
+    return { label = option, reply = option }
+  end, pending.options)
+  table.insert(options, { label = 'Something else…', reply = '' })
+  return pending.question, options
+end
+
+--- Follows up the thread on show, or replies to what its run waits for.
+---@param text string Empty, to be prompted.
+---@param subject? askbase.Subject
+function M.reply(text, subject)
+  local last = thread.last()
+  if thread.is_running() then
+    return message.info('the answer is still coming; :Askbase cancel stops it')
+  elseif not last then
+    return message.info('no thread to follow up; ask with :Ask')
+  end
+  subject = subject or { root = thread.root, title = 'Follow up', argument = {} }
+  subject.root, subject.argument.thread = thread.root, thread.id
+
+  local pending = last.pending
+  if text ~= '' or not pending then
+    return M.about(subject, text)
+  end
+  local title, options = choices(pending)
+  subject.title = 'Reply'
+  if #options == 1 then
+    return M.about(subject, '')
+  end
+  vim.ui.select(options, {
+    prompt = title:gsub('%s+', ' '),
+    format_item = function(option)
+      return (option.label:gsub('%s+', ' '))
+    end,
+  }, function(option)
+    if option then
+      M.about(subject, option.reply)
+    end
+  end)
+end
+
+function M.cancel()
+  if thread.is_running() then
+    server.command(thread.root, 'cancel', {})
+  else
+    message.info('no question is running')
+  end
+end
+
+return M

@@ -1,0 +1,194 @@
+--- The answer window.
+local config = require('askbase.config')
+local page = require('askbase.panel.page')
+local thread = require('askbase.thread')
+
+local api = vim.api
+
+local M = {}
+
+--- A model sends hundreds of pieces a second; they are drawn together at about this pace.
+local REDRAW_MS = 30
+
+--- The window's keys, and the subcommand that each runs.
+local KEYS = {
+  ['<CR>'] = 'jump',
+  ['K'] = 'preview',
+  ['<Tab>'] = 'next',
+  ['<S-Tab>'] = 'previous',
+  ['a'] = 'reply',
+  ['A'] = 'ask',
+  ['s'] = 'note',
+  ['r'] = 'review',
+  ['T'] = 'threads',
+  ['<C-c>'] = 'cancel',
+  ['q'] = 'toggle',
+  ['g?'] = 'help',
+}
+
+local namespace = api.nvim_create_namespace('askbase.panel')
+
+local buffer = -1
+local drawn = { lines = {}, marks = {}, last_question = 1 }
+local redraw_due = false
+
+local function create_buffer()
+  if api.nvim_buf_is_valid(buffer) then
+    api.nvim_buf_delete(buffer, { force = true })
+  end
+  buffer = api.nvim_create_buf(false, true)
+  drawn.lines = {}
+  api.nvim_buf_set_name(buffer, 'askbase://answer')
+  vim.bo[buffer].undolevels = -1
+  vim.bo[buffer].filetype = 'markdown'
+  vim.treesitter.start(buffer, 'markdown')
+  for key, name in pairs(KEYS) do
+    local options = { buffer = buffer, nowait = true, desc = 'askbase: ' .. name }
+    vim.keymap.set('n', key, '<Cmd>Askbase ' .. name .. '<CR>', options)
+  end
+end
+
+--- The answer window of this tab page, if it is open.
+---@return integer?
+function M.window()
+  local window = api.nvim_buf_is_loaded(buffer) and vim.fn.bufwinid(buffer) or -1
+  return window ~= -1 and window or nil
+end
+
+---@return boolean
+function M.has_focus()
+  return api.nvim_get_current_buf() == buffer
+end
+
+--- Replaces only the lines that differ, so that streaming text costs the same however long it is.
+---@param lines string[]
+local function write(lines)
+  local same = 0
+  while same < #lines and lines[same + 1] == drawn.lines[same + 1] do
+    same = same + 1
+  end
+  vim.bo[buffer].modifiable = true
+  api.nvim_buf_set_lines(buffer, same, -1, false, vim.list_slice(lines, same + 1))
+  vim.bo[buffer].modifiable = false
+end
+
+local function title()
+  if thread.is_running() then
+    return ' askbase  %#AskbaseStale#working…%*%=%#AskbaseDim#<C-c> cancel '
+  end
+  return ' askbase%<%=%#AskbaseDim#<CR> jump · K preview · a reply · g? help '
+end
+
+function M.draw()
+  redraw_due = false
+  if not api.nvim_buf_is_loaded(buffer) then
+    return
+  end
+  local window = M.window()
+  local cursor = window and api.nvim_win_get_cursor(window)
+  -- As in a terminal, a cursor that the user put on the last line follows the text.
+  local follow = cursor and cursor[1] >= #drawn.lines and cursor[1] > drawn.last_question
+  local built = page.build()
+  write(built.lines)
+  drawn = built
+  api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+  for _, mark in ipairs(built.marks) do
+    local look = { end_col = mark.to, hl_group = mark.group }
+    api.nvim_buf_set_extmark(buffer, namespace, mark.row - 1, mark.from, look)
+  end
+  if window and cursor then
+    vim.wo[window][0].winbar = title()
+    local row = follow and #built.lines or math.min(cursor[1], #built.lines)
+    api.nvim_win_set_cursor(window, { row, cursor[2] })
+  end
+end
+
+function M.draw_soon()
+  if not redraw_due then
+    redraw_due = true
+    vim.defer_fn(M.draw, REDRAW_MS)
+  end
+end
+
+--- Opens the window, if need be, and draws it. The cursor stays in the current window.
+---@return integer window
+function M.open()
+  if not api.nvim_buf_is_loaded(buffer) then
+    create_buffer()
+  end
+  local window = M.window()
+  if not window then
+    local split, size = config.options.split, config.options.size
+    local upright = split == 'left' or split == 'right'
+    window = api.nvim_open_win(buffer, false, {
+      win = -1,
+      split = split,
+      width = upright and math.ceil(vim.o.columns * size) or nil,
+      height = not upright and math.ceil(vim.o.lines * size) or nil,
+    })
+    local options = vim.wo[window][0]
+    options.number, options.relativenumber, options.signcolumn = false, false, 'no'
+    options.wrap, options.linebreak, options.breakindent, options.smoothscroll =
+      true, true, true, true
+    options.spell, options.list, options.foldenable, options.colorcolumn = false, false, false, ''
+    options.conceallevel, options.concealcursor, options.statuscolumn = 0, 'nc', ' '
+    options.diff, options.scrollbind, options.cursorbind = false, false, false
+    options.winfixwidth, options.winfixheight, options.winfixbuf = upright, not upright, true
+  end
+  M.draw()
+  return window
+end
+
+function M.toggle()
+  local window = M.window()
+  if not window then
+    api.nvim_set_current_win(M.open())
+  elseif not pcall(api.nvim_win_close, window, false) then
+    -- It is the last window, which cannot be closed.
+    vim.wo[window][0].winfixbuf = false
+    vim.fn.win_execute(window, 'enew')
+  end
+end
+
+--- Opens the window with the newest question at its top, so that the answer is read from its start.
+function M.open_at_question()
+  api.nvim_win_call(M.open(), function()
+    local row = drawn.last_question
+    vim.fn.winrestview({ lnum = row, col = 0, topline = row, skipcol = 0 })
+  end)
+end
+
+--- What the cursor is on or, failing that, the first target on its line.
+---@return askbase.Target?
+function M.target()
+  if not M.has_focus() then
+    return nil
+  end
+  local row, column = unpack(api.nvim_win_get_cursor(0))
+  local first
+  for _, mark in ipairs(drawn.marks) do
+    if mark.target and mark.row == row then
+      if mark.from <= column and column < mark.to then
+        return mark.target
+      elseif not first or mark.from < first.from then
+        first = mark
+      end
+    end
+  end
+  return first and first.target
+end
+
+--- Moves the window's cursor to the first mention of a citation.
+---@param answer askbase.Answer
+---@param citation integer
+function M.point_at(answer, citation)
+  local window = M.window()
+  for _, mark in ipairs(window and drawn.marks or {}) do
+    local target = mark.target
+    if window and target and target.answer == answer and target.citation == citation then
+      return api.nvim_win_set_cursor(window, { mark.row, mark.from })
+    end
+  end
+end
+
+return M

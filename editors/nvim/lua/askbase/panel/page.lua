@@ -1,0 +1,193 @@
+--- Lays the thread out as lines of Markdown, with their colours and what <CR> does on them.
+local standing = require('askbase.standing')
+local thread = require('askbase.thread')
+
+local M = {}
+
+--- A coloured stretch of a line. Columns are bytes from 0, the end exclusive.
+---@class askbase.Mark
+---@field row integer From 1.
+---@field from integer
+---@field to integer
+---@field group string
+---@field target? askbase.Target
+
+---@class askbase.Target
+---@field answer? askbase.Answer
+---@field citation? integer A position in the answer's citations, from 1.
+---@field proposal? string
+---@field reply? string
+
+---@class askbase.Page
+---@field lines string[]
+---@field marks askbase.Mark[]
+---@field last_question integer The row of the newest question.
+local Page = {}
+Page.__index = Page
+
+--- More steps than this would push the answer out of the window.
+local MAX_STEPS = 10
+
+local CALL_SIGNS = { ok = '·', failed = '✗' }
+
+--- Adds text, which may hold line breaks, in one colour.
+---@param text string
+---@param group? string
+---@param target? askbase.Target
+function Page:add(text, group, target)
+  for line in vim.gsplit(text, '\n', { plain = true }) do
+    table.insert(self.lines, (line:gsub('\r$', '')))
+    if group then
+      local row = #self.lines
+      table.insert(
+        self.marks,
+        { row = row, from = 0, to = #self.lines[row], group = group, target = target }
+      )
+    end
+  end
+end
+
+--- Ends the paragraph.
+function Page:gap()
+  if #self.lines > 0 and self.lines[#self.lines] ~= '' then
+    table.insert(self.lines, '')
+  end
+end
+
+---@param asked askbase.Answer|askbase.Run
+function Page:question(asked)
+  self:gap()
+  self.last_question = #self.lines + 1
+  local first, rest = asked.question:match('^([^\n]*)\n*(.*)$')
+  self:add('# ' .. first, 'AskbaseQuestion')
+  if rest ~= '' then
+    -- As a quotation, a fence that the question leaves open cannot swallow the answer.
+    self:add('> ' .. vim.trim(rest):gsub('\n', '\n> '), 'AskbaseDim')
+  end
+  local span = asked.selection
+  if span then
+    local last = span.end_line > span.start_line and '-' .. span.end_line or ''
+    self:add(('about %s:%d%s'):format(span.path, span.start_line, last), 'AskbaseDim')
+  end
+  self:gap()
+end
+
+---@param steps askbase.Step[]
+function Page:steps(steps)
+  local hidden = math.max(0, #steps - MAX_STEPS)
+  if hidden > 0 then
+    self:add(('· %d earlier steps'):format(hidden), 'AskbaseDim')
+  end
+  for _, step in ipairs(vim.list_slice(steps, hidden + 1)) do
+    if step.type == 'text' then
+      self:gap()
+      self:add(vim.trim(step.text))
+      self:gap()
+    elseif step.type == 'notice' then
+      self:add('! ' .. step.text, 'AskbaseStale')
+    else
+      local indent = step.delegated and '  ' or ''
+      self:add(
+        ('%s%s %s'):format(indent, CALL_SIGNS[step.outcome] or '…', step.text),
+        'AskbaseDim'
+      )
+    end
+  end
+  self:gap()
+end
+
+--- Colours each mention of the answer's citations, from `first_row` on.
+---@param answer askbase.Answer
+---@param first_row integer
+function Page:mentions(answer, first_row)
+  for position, citation in ipairs(answer.citations) do
+    -- The borders keep `a.py:1` from matching inside `data.py:12`.
+    local pattern = '()' .. vim.pesc(citation.label) .. '()'
+    local group = standing.of(citation).group
+    for row = first_row, #self.lines do
+      local line = self.lines[row]
+      for from, to in line:gmatch(pattern) do
+        local before, after = line:sub(from - 1, from - 1), line:sub(to, to + 1)
+        if not before:find('[%w_/.-]') and not after:find('^%-?%d') then
+          local target = { answer = answer, citation = position }
+          table.insert(
+            self.marks,
+            { row = row, from = from - 1, to = to - 1, group = group, target = target }
+          )
+        end
+      end
+    end
+  end
+end
+
+---@param pending askbase.Pending
+function Page:choices(pending)
+  if pending.type == 'web' then
+    self:add('→ Search the web for this', 'AskbaseRepaired', { reply = 'yes' })
+    self:add('→ Do not search', 'AskbaseRepaired', { reply = 'no' })
+  end
+  for _, option in ipairs(pending.options or {}) do
+    self:add('→ ' .. option, 'AskbaseRepaired', { reply = option })
+  end
+  self:gap()
+end
+
+---@param answer askbase.Answer
+function Page:answer(answer)
+  self:question(answer)
+  self:steps(thread.steps[answer.index] or {})
+  local first_row = #self.lines + 1
+  self:add(vim.trim(answer.plain))
+  self:mentions(answer, first_row)
+  self:gap()
+  if answer.pending and answer == thread.last() and not thread.is_running() then
+    self:choices(answer.pending)
+  end
+  for position, citation in ipairs(answer.citations) do
+    local look = standing.of(citation)
+    local line = ('%s %s  %s'):format(look.sign, citation.label, look.words)
+    self:add(line, look.group, { answer = answer, citation = position })
+  end
+  for _, proposal in ipairs(answer.proposals) do
+    if proposal.status == 'pending' then
+      local line = ('± %s  proposed: <CR> to review'):format(proposal.path)
+      self:add(line, 'AskbaseStale', { proposal = proposal.id })
+    else
+      self:add(('± %s  %s'):format(proposal.path, proposal.status), 'AskbaseDim')
+    end
+  end
+  self:gap()
+  self:add(answer.summary, 'AskbaseDim')
+end
+
+---@param run askbase.Run
+function Page:run(run)
+  self:question(run)
+  for position, step in ipairs(run.plan) do
+    self:add(('%d. %s'):format(position, step))
+  end
+  self:gap()
+  if run.indexing then
+    self:add(('… indexing, %s files'):format(run.indexing), 'AskbaseDim')
+  end
+  self:steps(run.steps)
+  if run.failure then
+    self:add('✗ ' .. run.failure, 'AskbaseUnverified')
+  end
+end
+
+---@return askbase.Page
+function M.build()
+  local page = setmetatable({ lines = {}, marks = {}, last_question = 1 }, Page)
+  for _, answer in ipairs(thread.answers) do
+    page:answer(answer)
+  end
+  if thread.run then
+    page:run(thread.run)
+  elseif #thread.answers == 0 then
+    page:add('Ask with :Ask, or reopen a thread with :Askbase threads.', 'AskbaseDim')
+  end
+  return page
+end
+
+return M

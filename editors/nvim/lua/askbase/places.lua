@@ -1,0 +1,78 @@
+--- Shows a place in a window for code, with its lines highlighted.
+local api = vim.api
+
+local M = {}
+
+local namespace = api.nvim_create_namespace('askbase.cited')
+local highlighted = -1
+
+--- The current window or, from the answer window, the one last used for code.
+---@return integer
+function M.code_window()
+  local windows = { api.nvim_get_current_win(), vim.fn.win_getid(vim.fn.winnr('#')) }
+  for _, window in ipairs(vim.list_extend(windows, api.nvim_tabpage_list_wins(0))) do
+    local is_split = window ~= 0 and api.nvim_win_get_config(window).relative == ''
+    if
+      is_split
+      and vim.bo[api.nvim_win_get_buf(window)].buftype == ''
+      and not vim.wo[window].winfixbuf
+    then
+      return window
+    end
+  end
+  return api.nvim_open_win(api.nvim_create_buf(true, false), false, { win = -1, split = 'left' })
+end
+
+--- Highlights lines until the cursor leaves them, or other lines are highlighted.
+---@param buffer integer
+---@param first integer
+---@param last integer
+local function highlight(buffer, first, last)
+  if api.nvim_buf_is_valid(highlighted) then
+    api.nvim_buf_clear_namespace(highlighted, namespace, 0, -1)
+  end
+  highlighted = buffer
+  local look = { end_row = last - 1, line_hl_group = 'AskbaseCited', strict = false }
+  api.nvim_buf_set_extmark(buffer, namespace, first - 1, 0, look)
+  api.nvim_create_autocmd({ 'CursorMoved', 'InsertEnter' }, {
+    group = api.nvim_create_augroup('askbase.cited', {}),
+    buffer = buffer,
+    callback = function(event)
+      local row = api.nvim_win_get_cursor(0)[1]
+      if event.event == 'InsertEnter' or row < first or row > last then
+        api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+        return true
+      end
+    end,
+  })
+end
+
+--- Opens a file in a window for code, which it returns.
+---@param uri string
+---@return integer window
+function M.open(uri)
+  local window, buffer = M.code_window(), vim.uri_to_bufnr(uri)
+  vim.bo[buffer].buflisted = true
+  api.nvim_win_call(window, function()
+    vim.cmd("normal! m'")
+    vim.cmd.buffer({ buffer, mods = { hide = true } })
+  end)
+  return window
+end
+
+---@param place { uri: string, start_line: integer, end_line: integer, read_only?: boolean }
+---@return integer window
+function M.show(place)
+  local window = M.open(place.uri)
+  local buffer = api.nvim_win_get_buf(window)
+  local first = math.min(place.start_line, api.nvim_buf_line_count(buffer))
+  if place.read_only then
+    vim.bo[buffer].readonly = true
+  end
+  api.nvim_win_set_cursor(window, { first, 0 })
+  vim.fn.win_execute(window, 'normal! ^zvzz')
+  highlight(buffer, first, math.max(first, place.end_line))
+  return window
+end
+
+return M

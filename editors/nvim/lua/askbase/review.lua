@@ -1,0 +1,155 @@
+--- Shows a proposal in diff mode, and accepts or rejects it.
+local message = require('askbase.message')
+local places = require('askbase.places')
+local server = require('askbase.server')
+local thread = require('askbase.thread')
+
+local api = vim.api
+
+local M = {}
+
+--- The proposal on review, and the two scratch buffers that show it.
+---@type { root: string, review: askbase.Review, buffers: integer[] }?
+local current
+
+local function close()
+  local buffers = current and current.buffers or {}
+  current = nil
+  if #buffers == 0 then
+    return
+  end
+  local had_focus = vim.list_contains(buffers, api.nvim_get_current_buf())
+  local came_from = vim.fn.tabpagenr('#') > 0 and api.nvim_list_tabpages()[vim.fn.tabpagenr('#')]
+  for _, buffer in ipairs(vim.tbl_filter(api.nvim_buf_is_valid, buffers)) do
+    api.nvim_buf_delete(buffer, { force = true })
+  end
+  if had_focus and came_from and api.nvim_tabpage_is_valid(came_from) then
+    api.nvim_set_current_tabpage(came_from)
+  end
+end
+
+---@param side string
+---@param path string
+---@param text string
+---@return integer
+local function scratch(side, path, text)
+  local buffer = api.nvim_create_buf(false, true)
+  api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(text:gsub('\r?\n$', ''), '\r?\n'))
+  api.nvim_buf_set_name(buffer, ('askbase://%s/%s'):format(side, path))
+  vim.bo[buffer].modifiable, vim.bo[buffer].bufhidden = false, 'wipe'
+  vim.bo[buffer].filetype = vim.filetype.match({ filename = path }) or ''
+  for key, action in pairs({ a = M.accept, x = M.reject, q = close }) do
+    vim.keymap.set('n', key, action, { buffer = buffer, nowait = true })
+  end
+  return buffer
+end
+
+---@param root string
+---@param review askbase.Review
+function M.show(root, review)
+  close()
+  local before = scratch('now', review.path, review.before or '')
+  local after = scratch('proposed', review.path, review.after)
+  current = { root = root, review = review, buffers = { before, after } }
+  vim.cmd.sbuffer({ before, mods = { tab = vim.fn.tabpagenr() } })
+  vim.wo[0][0].winbar = review.before and ' now' or ' (a new file)'
+  vim.cmd.diffthis()
+  api.nvim_open_win(after, true, { split = 'right' })
+  vim.wo[0][0].winbar = ' proposed%=%#AskbaseDim#a accept · x reject · q close '
+  vim.cmd.diffthis()
+  -- Prose is unreadable unwrapped, and a new file has no other side to stay level with.
+  vim.wo[0][0].wrap = not review.before
+end
+
+--- Reviews a proposal of the thread on show: the named one, or one that is pending.
+---@param id? string
+function M.open(id)
+  local root, pending = thread.root, thread.pending_proposals()
+  local function open(proposal)
+    if proposal then
+      server.command(
+        root,
+        'review',
+        { thread = thread.id, proposal = proposal.id },
+        function(review)
+          M.show(root, review)
+        end
+      )
+    end
+  end
+  if id then
+    open({ id = id })
+  elseif #pending == 0 then
+    message.info('no proposal awaits a review')
+  elseif #pending == 1 then
+    open(pending[1])
+  else
+    vim.ui.select(pending, {
+      prompt = 'Review a proposal',
+      format_item = function(proposal)
+        return proposal.path
+      end,
+    }, open)
+  end
+end
+
+--- Proposes an answer as a note.
+---@param answer askbase.Answer?
+---@param path string Empty for a name made from the question.
+function M.save_note(answer, path)
+  if not answer then
+    return message.info('no answer to save; ask with :Ask')
+  end
+  local root = thread.root
+  local argument =
+    { thread = answer.thread, answer = answer.index, path = path ~= '' and path or nil }
+  server.command(root, 'saveNote', argument, function(review)
+    M.show(root, review)
+  end)
+end
+
+---@param action fun(root: string, review: askbase.Review)
+local function with_current(action)
+  if current and api.nvim_buf_is_valid(current.buffers[2]) then
+    action(current.root, current.review)
+  else
+    message.info('no proposal is on review; open one with :Askbase review')
+  end
+end
+
+--- Applies the proposal and saves its file, unless that would save the user's own edits too.
+function M.accept()
+  with_current(function(root, review)
+    local was_modified = vim.bo[vim.uri_to_bufnr(review.uri)].modified
+    server.command(root, 'apply', { thread = review.thread, proposal = review.proposal }, function()
+      close()
+      api.nvim_set_current_win(places.open(review.uri))
+      server.attach(api.nvim_get_current_buf())
+      vim.cmd('silent! normal! g`.')
+      if not was_modified then
+        vim.cmd('silent update ++p')
+      end
+      message.info(
+        ('%s %s; u undoes it'):format(was_modified and 'changed' or 'wrote', review.path)
+      )
+    end)
+  end)
+end
+
+--- Rejects the proposal. A comment has the agent try again.
+function M.reject()
+  with_current(function(root, review)
+    vim.ui.input({ prompt = 'What should change? (empty to just reject) ' }, function(comment)
+      if comment then
+        close()
+        server.command(root, 'reject', {
+          thread = review.thread,
+          proposal = review.proposal,
+          comment = comment ~= '' and comment or nil,
+        })
+      end
+    end)
+  end)
+end
+
+return M

@@ -1,0 +1,82 @@
+--- Works out what a question is about: the workspace, a range or a diagnostic.
+local panel = require('askbase.panel')
+local server = require('askbase.server')
+local thread = require('askbase.thread')
+
+local api = vim.api
+
+local M = {}
+
+---@class askbase.Subject
+---@field root string
+---@field title string The prompt's title.
+---@field argument table What `askbase.ask` is told, besides the question.
+---@field symbol? askbase.Symbol What to look up in the file's own language server.
+
+--- The project of the current buffer or, in the answer window, of the thread on show.
+---@return string
+function M.root()
+  local in_thread = panel.has_focus() and thread.root ~= ''
+  return in_thread and thread.root or server.root_of(api.nvim_get_current_buf())
+end
+
+---@return askbase.Subject
+function M.workspace()
+  server.attach(api.nvim_get_current_buf())
+  return { root = M.root(), title = 'Ask about the workspace', argument = {} }
+end
+
+--- The symbol under the cursor.
+---@return askbase.Symbol
+function M.symbol()
+  local row, column = unpack(api.nvim_win_get_cursor(0))
+  return { buffer = api.nvim_get_current_buf(), row = row - 1, column = column }
+end
+
+--- Lines of the current buffer. Those of a terminal or an unnamed buffer are quoted.
+---@param first integer
+---@param last integer
+---@return askbase.Subject
+function M.lines(first, last)
+  local subject, buffer = M.workspace(), api.nvim_get_current_buf()
+  subject.title = first == last and ('Ask about line %d'):format(first)
+    or ('Ask about lines %d-%d'):format(first, last)
+  if not server.is_file(buffer) then
+    local lines = api.nvim_buf_get_lines(buffer, first - 1, last, false)
+    subject.argument = { excerpt = table.concat(lines, '\n') }
+    return subject
+  end
+  subject.argument = {
+    uri = vim.uri_from_bufnr(buffer),
+    range = {
+      start = { line = first - 1, character = 0 },
+      ['end'] = { line = last, character = 0 },
+    },
+  }
+  if first == last and first == vim.fn.line('.') then
+    subject.symbol = M.symbol()
+  end
+  return subject
+end
+
+--- The diagnostics on the cursor's line, if it has any.
+---@return askbase.Subject?
+function M.diagnostics()
+  local row = vim.fn.line('.')
+  local quoted, last = {}, row
+  for _, diagnostic in ipairs(vim.diagnostic.get(0, { lnum = row - 1 })) do
+    local source = diagnostic.source and (' (%s)'):format(diagnostic.source) or ''
+    local severity = vim.diagnostic.severity[diagnostic.severity]:lower()
+    table.insert(quoted, ('%s: %s%s'):format(severity, diagnostic.message, source))
+    last = math.max(last, math.min(diagnostic.end_lnum + 1, vim.fn.line('$')))
+  end
+  if #quoted == 0 then
+    return nil
+  end
+  local subject = M.lines(row, last)
+  table.insert(quoted, subject.argument.excerpt)
+  subject.argument.excerpt = table.concat(quoted, '\n')
+  return subject
+end
+
+return M

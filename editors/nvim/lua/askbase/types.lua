@@ -1,0 +1,67 @@
+---@meta
+-- What the server sends. docs/protocol.md in the repository describes each field.
+
+---@class askbase.Span
+---@field path string
+---@field start_line integer
+---@field end_line integer
+
+---@class askbase.Citation: askbase.Span
+---@field label string
+---@field status 'verified'|'repaired'|'unverified'
+---@field state? 'current'|'moved'|'changed'|'gone'
+---@field reason? string
+---@field claim string
+---@field uri? string
+
+---@class askbase.Proposal
+---@field id string
+---@field path string
+---@field status 'pending'|'accepted'|'declined'
+
+---@class askbase.Pending
+---@field type 'question'|'web'
+---@field question? string
+---@field options? string[]
+---@field query? string
+
+---@class askbase.Answer
+---@field thread string
+---@field index integer
+---@field question string
+---@field kind 'model'|'local'
+---@field stop string
+---@field plain string
+---@field summary string
+---@field selection? askbase.Span
+---@field citations askbase.Citation[]
+---@field proposals askbase.Proposal[]
+---@field pending? askbase.Pending
+
+---@class askbase.Place: askbase.Span
+---@field uri string
+---@field label string
+---@field read_only boolean
+---@field text string
+
+---@class askbase.Review
+---@field thread string
+---@field proposal string
+---@field path string
+---@field uri string
+---@field before? string
+---@field after string
+
+---@class askbase.Status
+---@field version string
+---@field model? string
+---@field roots string[]
+---@field warnings string[]
+---@field error? string
+
+---@class askbase.Provider
+---@field name string
+---@field title string
+---@field example string
+---@field needs_key boolean
+---@field base_url? string
