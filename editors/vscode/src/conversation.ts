@@ -1,0 +1,137 @@
+// The thread on show, and the run that is adding to it. Invariant: nothing here draws.
+import * as vscode from 'vscode';
+import type { Server } from './server';
+import type { Run, Step } from './shared/messages';
+import type { Answer, RunEvent } from './shared/protocol';
+
+const LAST_THREAD = 'thread';
+
+export class Conversation {
+  id?: string;
+  answers: Answer[] = [];
+  run?: Run;
+  /** The steps behind this session's answers, by the answer's index. */
+  steps: Record<number, Step[]> = {};
+
+  private readonly changed = new vscode.EventEmitter<'thread' | 'run'>();
+  /** Fires with `run` when only the run has changed, which it does many times a second. */
+  readonly onChange = this.changed.event;
+
+  constructor(
+    private readonly server: Server,
+    private readonly memory: vscode.Memento,
+  ) {
+    this.id = memory.get(LAST_THREAD);
+  }
+
+  get running(): boolean {
+    return this.run !== undefined && this.run.failure === undefined;
+  }
+
+  show(id?: string, answers: Answer[] = []): void {
+    this.remember(id);
+    this.answers = answers;
+    this.run = undefined;
+    this.steps = {};
+    this.changed.fire('thread');
+  }
+
+  /** Fetches the thread again, with today's lines, states and decisions. */
+  async refresh(): Promise<void> {
+    const thread = this.id;
+    if (thread === undefined) return;
+    // A thread that was deleted meanwhile stays on show as it was.
+    const stored = await this.server.command('thread', { thread }).catch(() => undefined);
+    // An answer that arrived meanwhile is newer than this list.
+    if (stored && this.id === thread && stored.answers.length >= this.answers.length) {
+      this.answers = stored.answers;
+      this.changed.fire('thread');
+    }
+  }
+
+  /**
+   * Takes in one event, and says whether it belongs to the run on show. That is always the newest.
+   */
+  receive(name: string, event: RunEvent): boolean {
+    if (event.type === 'asked') {
+      if (!event.thread || event.thread !== this.id) {
+        this.show(event.thread ?? undefined);
+        void this.refresh();
+      }
+      const { question, selection } = event;
+      this.run = { name, question, selection: selection ?? undefined, steps: [], plan: [] };
+      this.changed.fire('thread');
+    } else if (this.run?.name !== name) {
+      return false;
+    } else if (event.type === 'started') {
+      this.remember(event.thread);
+    } else if (event.type === 'answer') {
+      this.finish(this.run, event.answer);
+    } else if (event.type === 'failed') {
+      this.fail(event.message);
+    } else {
+      advance(this.run, event);
+      this.changed.fire('run');
+    }
+    return true;
+  }
+
+  fail(message: string): void {
+    if (this.run && this.running) {
+      this.run.failure = message;
+      this.changed.fire('thread');
+    }
+  }
+
+  private finish(run: Run, answer: Answer): void {
+    this.remember(answer.thread);
+    this.answers = [...this.answers.filter(({ index }) => index !== answer.index), answer];
+    this.steps[answer.index] = run.steps.filter((step) => step.type !== 'text');
+    this.run = undefined;
+    this.changed.fire('thread');
+  }
+
+  private remember(id?: string): void {
+    this.id = id;
+    void this.memory.update(LAST_THREAD, id);
+  }
+}
+
+function advance(run: Run, event: RunEvent): void {
+  const last = run.steps.at(-1);
+  switch (event.type) {
+    case 'text':
+      if (last?.type === 'text') last.text += event.text;
+      else run.steps.push({ type: 'text', text: event.text });
+      break;
+    case 'withdraw': {
+      const lastCall = run.steps.findLastIndex((step) => step.type === 'call');
+      run.steps = run.steps.filter((step, at) => at < lastCall || step.type !== 'text');
+      break;
+    }
+    case 'call':
+      run.steps.push({
+        type: 'call',
+        id: event.id,
+        text: event.summary,
+        delegated: event.delegated,
+      });
+      break;
+    case 'result':
+      for (const step of run.steps) {
+        if (step.type === 'call' && step.id === event.id) {
+          step.outcome ??= event.is_error ? 'failed' : 'ok';
+        }
+      }
+      break;
+    case 'plan':
+      run.plan = event.steps;
+      break;
+    case 'notice':
+      run.steps.push({ type: 'notice', text: event.text });
+      break;
+    case 'indexing':
+      run.indexing = event.done < event.total ? event : undefined;
+      break;
+  }
+}

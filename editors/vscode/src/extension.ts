@@ -1,0 +1,116 @@
+// The entry point: makes the parts, and connects them to VS Code and to the server.
+import * as vscode from 'vscode';
+import { commands, serve } from './commands';
+import { attempt, messageOf } from './notify';
+import { VIEW_ID } from './panel';
+import { createParts, type Parts } from './parts';
+import { SCHEME } from './proposals';
+import type { Server } from './server';
+import type { RunEvent, Status } from './shared/protocol';
+import { StatusItem } from './status-item';
+import { lastLine } from './subject';
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const parts = createParts(context);
+  const { server, panel, asking, citations, proposals } = parts;
+  running = server;
+  listenToServer(parts);
+  panel.onMessage((message) => attempt(() => serve(parts, message)));
+
+  context.subscriptions.push(
+    citations,
+    showStatus(parts),
+    ...Object.entries(commands(parts)).map(([name, action]) =>
+      vscode.commands.registerCommand(`askbase.${name}`, () => attempt(action)),
+    ),
+    vscode.window.registerWebviewViewProvider(VIEW_ID, panel, {
+      webviewOptions: { retainContextWhenHidden: true },
+    }),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, proposals),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      // Without a `kind`, it was not the user who moved the selection.
+      if (kind) asking.attachSelection(textEditor);
+    }),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration('askbase.serverPath')) {
+        await vscode.commands.executeCommand('askbase.restart');
+      } else if (change.affectsConfiguration('askbase')) {
+        await attempt(() => server.sendSettings());
+      }
+    }),
+    context.secrets.onDidChange(() => attempt(() => server.sendSettings())),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+function listenToServer(parts: Parts): void {
+  const { server, conversation, panel, asking, citations, proposals } = parts;
+  server.on('event', ({ run, event }) => void attempt(() => onEvent(parts, run, event)));
+  server.on('changed', ({ thread }) => {
+    if (thread === conversation.id) void conversation.refresh();
+  });
+  server.on('show', (shown) => {
+    if (shown.type === 'thread') conversation.show(shown.thread, shown.answers);
+    void attempt(() => (shown.type === 'thread' ? panel.reveal() : proposals.show(shown)));
+  });
+  server.onAskAction = (question) => attempt(() => asking.fromAction(question));
+  server.onShowDocument = async (uri, range) => {
+    if (range) await citations.show(uri, range.start.line + 1, lastLine(range));
+    else await vscode.window.showTextDocument(uri);
+  };
+  server.onReadyChange((ready) => {
+    if (ready) return void conversation.refresh();
+    if (conversation.run && conversation.running) {
+      panel.post({ type: 'draft', text: conversation.run.question });
+    }
+    conversation.fail('The server stopped before it answered. Ask again.');
+  });
+}
+
+async function onEvent({ conversation, panel, citations }: Parts, run: string, event: RunEvent) {
+  const shown = conversation.receive(run, event);
+  if (event.type === 'asked') {
+    await panel.reveal();
+  } else if (event.type === 'failed' && shown && conversation.run) {
+    panel.post({ type: 'draft', text: conversation.run.question });
+  } else if (event.type === 'answer' && event.answer.stop !== 'cancelled') {
+    citations.restart();
+    if (shown && panel.visible) return;
+    const news = event.answer.pending ? 'askbase waits for your reply.' : 'askbase has an answer.';
+    if (await vscode.window.showInformationMessage(news, 'Show')) {
+      if (conversation.id !== event.answer.thread) conversation.show(event.answer.thread);
+      await Promise.all([conversation.refresh(), panel.reveal()]);
+    }
+  }
+}
+
+/** Starts the server, and keeps the status item and the page informed of it. */
+function showStatus({ server, conversation, panel }: Parts): StatusItem {
+  const item = new StatusItem();
+  const show = (status: Status) => {
+    item.status = status;
+    item.draw(conversation.running);
+    panel.post({ type: 'status', status });
+  };
+  const fetch = () =>
+    server.command('status', {}).then(show, (error: unknown) => {
+      show({ ...item.status, error: messageOf(error) });
+    });
+
+  server.on('status', show);
+  server.onReadyChange((ready) => ready && fetch());
+  panel.onMessage(({ type }) => type === 'ready' && fetch());
+  conversation.onChange((what) => {
+    if (what === 'run') return;
+    item.draw(conversation.running);
+    void vscode.commands.executeCommand('setContext', 'askbase.running', conversation.running);
+  });
+  item.draw(false);
+  void fetch();
+  return item;
+}

@@ -1,0 +1,25 @@
+// The extension's parts, each given the others that it needs.
+import * as vscode from 'vscode';
+import { Asking } from './asking';
+import { Citations } from './citations';
+import { Conversation } from './conversation';
+import { Panel } from './panel';
+import { Proposals } from './proposals';
+import { Server } from './server';
+
+export type Parts = ReturnType<typeof createParts>;
+
+export function createParts(context: vscode.ExtensionContext) {
+  const server = new Server(context);
+  const conversation = new Conversation(server, context.workspaceState);
+  const panel = new Panel(vscode.Uri.joinPath(context.extensionUri, 'dist'), server, conversation);
+  return {
+    server,
+    conversation,
+    panel,
+    asking: new Asking(server, conversation, panel),
+    citations: new Citations(server, conversation),
+    proposals: new Proposals(server),
+    secrets: context.secrets,
+  };
+}

@@ -1,0 +1,56 @@
+// The editor's settings and stored keys, in the form that the server takes.
+import * as vscode from 'vscode';
+import manifest from '../package.json';
+
+export interface Endpoint {
+  model?: string;
+  baseUrl?: string;
+}
+
+const SECTION = 'askbase';
+
+/** A setting's value, if the user has set one. A workspace's value never counts. */
+export function userSetting(name: string): unknown {
+  return vscode.workspace.getConfiguration(SECTION).inspect(name)?.globalValue;
+}
+
+export function userText(name: string): string | undefined {
+  const value = userSetting(name);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function currentEndpoint(): Endpoint {
+  return { model: userText('model'), baseUrl: userText('baseUrl') };
+}
+
+/** A key is filed under its provider and address, so that it is never sent to another. */
+export function secretName({ model, baseUrl }: Endpoint): string {
+  return `key ${model?.split(':')[0] ?? ''} ${baseUrl ?? ''}`;
+}
+
+/** Only what the user has set, so that their `config.toml` still decides the rest. */
+export async function serverSettings(secrets: vscode.SecretStorage): Promise<object> {
+  const names = Object.keys(manifest.contributes.configuration.properties)
+    .map((key) => key.slice(SECTION.length + 1))
+    .filter((name) => name !== 'serverPath');
+  const settings = Object.fromEntries(names.map((name) => [snakeCase(name), userSetting(name)]));
+  const endpoint = currentEndpoint();
+  const usesStoredKey = endpoint.model !== undefined && !userText('apiKeyEnv');
+  return { ...settings, api_key: usesStoredKey ? await secrets.get(secretName(endpoint)) : null };
+}
+
+export async function saveEndpoint({ model, baseUrl }: Endpoint): Promise<void> {
+  const update = (name: string, value?: string) =>
+    vscode.workspace.getConfiguration(SECTION).update(name, value, true);
+  // No model is in force while the address changes, and the last provider's key is left behind.
+  if (secretName(currentEndpoint()) !== secretName({ model, baseUrl })) {
+    await update('model');
+    await update('apiKeyEnv');
+    await update('baseUrl', baseUrl);
+  }
+  await update('model', model);
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}

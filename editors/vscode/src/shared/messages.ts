@@ -1,0 +1,36 @@
+// What the extension and its side-bar page say to each other.
+import type { Answer, CitationId, Place, ProposalId, Span, Status } from './protocol';
+
+export type Step =
+  /** `html` renders the first `rendered` characters of `text`. */
+  | { type: 'text'; text: string; html?: string; rendered?: number }
+  | { type: 'call'; id: string; text: string; delegated: boolean; outcome?: 'ok' | 'failed' }
+  | { type: 'notice'; text: string };
+
+/** A question that has no answer yet. */
+export interface Run {
+  name: string;
+  question: string;
+  selection?: Span;
+  steps: Step[];
+  plan: string[];
+  indexing?: { done: number; total: number };
+  /** Why it ended with no answer. */
+  failure?: string;
+}
+
+export type ToPage =
+  | { type: 'thread'; answers: Answer[]; steps: Record<number, Step[]>; run?: Run }
+  | { type: 'run'; run: Run }
+  | { type: 'status'; status: Status }
+  | { type: 'subject'; label?: string }
+  | { type: 'focus' }
+  | { type: 'draft'; text: string }
+  | { type: 'preview'; id: CitationId; place: Place };
+
+export type FromPage =
+  | { type: 'ready' | 'warm' | 'stop' | 'detach' | 'chooseModel' }
+  | { type: 'ask' | 'reply' | 'copy'; text: string }
+  | { type: 'open' | 'preview'; id: CitationId }
+  | { type: 'review' | 'accept' | 'reject'; id: ProposalId }
+  | { type: 'saveNote'; answer: number };

@@ -1,0 +1,9 @@
+// The page's line to the extension.
+import type { FromPage } from '../src/shared/messages';
+
+/** Its state is the unsent question, which outlives a reload of the window. */
+export const host = acquireVsCodeApi<string>();
+
+export function send(message: FromPage): void {
+  host.postMessage(message);
+}

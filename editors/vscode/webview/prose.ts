@@ -1,0 +1,38 @@
+// Shows HTML that the server made safe, with its code blocks coloured.
+import highlighter from 'highlight.js/lib/common';
+import { element, iconButton, patch } from './dom';
+import { send } from './host';
+
+/** Colouring takes time in proportion to length, and a streaming block is coloured often. */
+const MAX_COLOURED_CHARS = 20_000;
+
+/** Only the blocks that differ are replaced, so streaming text stays smooth however long it is. */
+export function fillProse(parent: Element, html: string): void {
+  const template = document.createElement('template');
+  template.innerHTML = html;
+  patch(
+    parent,
+    [...template.content.children].map((block) => ({
+      source: block.outerHTML,
+      build: () => dress(block),
+    })),
+  );
+}
+
+/** `language` is a name or a file extension. */
+export function colour(code: Element, language: string): void {
+  const text = code.textContent;
+  if (highlighter.getLanguage(language) && text.length <= MAX_COLOURED_CHARS) {
+    code.innerHTML = highlighter.highlight(text, { language, ignoreIllegals: true }).value;
+  }
+}
+
+function dress(block: Element): Element {
+  const holder = element('div', '', block);
+  for (const code of holder.querySelectorAll('pre > code')) {
+    colour(code, code.className.replace('language-', ''));
+    const copy = iconButton('copy', 'Copy', () => send({ type: 'copy', text: code.textContent }));
+    code.after(copy);
+  }
+  return block;
+}

@@ -1,0 +1,34 @@
+// A question whose answer is still coming.
+import type { Run } from '../src/shared/messages';
+import { element, icon, patch } from './dom';
+import { fillProse } from './prose';
+import { alertView, questionView, stepView } from './turn';
+
+export function fillRun(view: HTMLElement, run: Run): void {
+  const steps = run.steps.map((step) =>
+    step.type === 'text'
+      ? { source: 'text', build: () => element('div', 'prose') }
+      : { source: JSON.stringify(step), build: () => stepView(step) },
+  );
+  const head = [
+    { source: run.name, build: () => questionView(run) },
+    {
+      source: JSON.stringify(run.plan),
+      build: () => element('ol', 'plan', ...run.plan.map((step) => element('li', '', step))),
+    },
+  ];
+  const { indexing, failure } = run;
+  const activity = indexing ? `Indexing: ${indexing.done} of ${indexing.total} files` : 'Working…';
+  const foot = {
+    source: failure ?? activity,
+    build: () => (failure ? alertView(failure) : element('div', 'step', icon('loading'), activity)),
+  };
+  patch(view, [...head, ...steps, foot]);
+
+  run.steps.forEach((step, at) => {
+    const child = view.children[head.length + at];
+    if (child && step.type === 'text') fillProse(child, step.html ?? '');
+  });
+  view.ariaBusy = String(!failure);
+  view.classList.toggle('failed', failure !== undefined);
+}

@@ -1,0 +1,20 @@
+// What the page shows before the first question.
+import { button, element, icon } from './dom';
+import { send } from './host';
+
+const EXAMPLES = ['What is this project, and where do I start?', 'How are the tests run?'];
+
+export function welcomeView(): HTMLElement {
+  return element(
+    'div',
+    'welcome',
+    icon('comment-discussion'),
+    element('h2', '', 'Ask about this workspace'),
+    element(
+      'p',
+      'dim',
+      'Each citation is checked against your files. Nothing is written until you accept it.',
+    ),
+    ...EXAMPLES.map((text) => button('example', () => send({ type: 'ask', text }), text)),
+  );
+}
