@@ -3,16 +3,40 @@
 //! Invariant: nothing here knows about files, tools' meanings or the loop, and nothing outside
 //! knows a provider's wire format.
 
+mod advice;
+mod attempts;
+mod endpoint;
+mod facts;
+pub mod fault;
+mod history;
+pub mod http;
 mod message;
+mod printed;
+mod provider;
+mod remote;
+mod screen;
+mod server;
+pub mod wire;
+
+use std::sync::Arc;
 
 use futures::future::BoxFuture;
 
+pub use self::endpoint::Endpoint;
 pub use self::message::{Message, Native, ToolCall, ToolResult, ToolSpec, Turn};
+pub use self::provider::{Provider, providers};
+use self::remote::Remote;
 use crate::answer::Usage;
+use crate::config::Settings;
+
+/// The model that the settings name, if they name one. Nothing is sent until it is used.
+pub fn connect(settings: &Settings) -> anyhow::Result<Option<Arc<dyn Model>>> {
+    Ok(Endpoint::of(settings)?.map(|endpoint| Arc::new(Remote::new(endpoint, settings)) as _))
+}
 
 /// A model that can hold a conversation.
 pub trait Model: Send + Sync {
-    /// What the model can take. It never fails, and asks the server at most once.
+    /// What the model can take. Call it once a question: it may ask a local server. It never fails.
     fn profile(&self) -> BoxFuture<'_, Profile>;
 
     /// Gets one reply, with any retries that it takes. Dropping the future cancels the request.

@@ -1,0 +1,231 @@
+//! One turn: as many attempts as it takes to get a reply that the loop can use.
+//!
+//! Invariant: calls leave here only from a reply that ended cleanly and was allowed to make them.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::facts::Facts;
+use super::fault::{Cause, Fault};
+use super::remote::Remote;
+use super::screen::Screen;
+use super::wire::{OUTPUT_LIMIT, Outgoing, OutputLimit, Protocol, Reading, new_call_id};
+use super::{
+    BYTES_PER_TOKEN, Ending, Failure, Native, OnDelta, Reply, Request, Turn, advice, history,
+    printed,
+};
+use crate::answer::Usage;
+
+/// These four follow the providers' own SDKs.
+const MAX_RETRIES: u32 = 2;
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+const MAX_JITTER: f64 = 0.25;
+const MAX_REQUESTED_WAIT: Duration = Duration::from_secs(120);
+/// Few texts have longer tokens, so a prompt that overflows by this measure really does.
+const GENEROUS_BYTES_PER_TOKEN: usize = 4;
+
+pub(super) struct Attempts<'a> {
+    remote: &'a Remote,
+    facts: Facts,
+    request: Request<'a>,
+    screen: Screen<'a>,
+    usage: Usage,
+    retries: u32,
+    slipped: bool,
+    /// A poor reply that is being asked for again, and that stands if that fails.
+    fallback: Option<Reply>,
+}
+
+impl<'a> Attempts<'a> {
+    pub fn new(
+        remote: &'a Remote,
+        facts: Facts,
+        request: Request<'a>,
+        on_delta: OnDelta<'a>,
+    ) -> Self {
+        Self {
+            remote,
+            facts,
+            request,
+            screen: Screen::new(on_delta),
+            usage: Usage::default(),
+            retries: 0,
+            slipped: false,
+            fallback: None,
+        }
+    }
+
+    pub async fn run(mut self) -> Result<Reply, Failure> {
+        let endpoint = &self.remote.server.endpoint;
+        let reply = loop {
+            let fault = match self.attempt().await {
+                Ok(Some(reply)) => break reply,
+                Ok(None) => continue,
+                Err(fault) => fault,
+            };
+            let summary = advice::summary(&fault, endpoint);
+            tracing::debug!("{summary}");
+            if let Some(wait) = self.wait_before_retry(&fault) {
+                self.screen.restart(&format!("{summary}; trying again"));
+                tokio::time::sleep(wait).await;
+            } else if let Some(reply) = self.fallback.take() {
+                break reply;
+            } else {
+                self.screen.clear("the reply failed");
+                return Err(advice::failure(&fault, endpoint));
+            }
+        };
+        self.screen.settle(&reply.turn.text);
+        Ok(Reply { usage: self.usage, ..reply })
+    }
+
+    /// `None` means that the request has been changed, and should go again.
+    async fn attempt(&mut self) -> Result<Option<Reply>, Fault> {
+        let Self { remote, facts, request, .. } = *self;
+        let window = facts.profile.context_tokens;
+        if facts.truncates && self.prompt_bytes() / GENEROUS_BYTES_PER_TOKEN > window as usize {
+            let message =
+                format!("the server would cut the prompt to its window of {window} tokens");
+            return Err(Fault::new(Cause::Overflow { window: Some(window) }, message));
+        }
+        let has_tools = !request.tools.is_empty();
+        let endpoint = &remote.server.endpoint;
+        let body = endpoint.protocol.body(Outgoing {
+            model: &endpoint.id,
+            system: request.system,
+            tools: request.tools,
+            messages: history::prepare(request.messages, has_tools, |turn| remote.replays(turn)),
+            may_call: request.may_call,
+            effort: remote.effort.as_deref().filter(|_| !facts.refuses_effort),
+            context_tokens: window,
+            output_tokens: facts.output_tokens,
+            dialect: *remote.dialect.lock(),
+        });
+        self.usage.requests += 1;
+        let reading = remote.server.exchange(body, |text| self.screen.update(text)).await?;
+        self.judge(reading)
+    }
+
+    fn judge(&mut self, reading: Reading) -> Result<Option<Reply>, Fault> {
+        let prompt_tokens = self.count(&reading);
+        let Reading { text, mut calls, native, mut ending, .. } = reading;
+        let may_call = self.request.may_call && !self.request.tools.is_empty();
+        let mut words = printed::without_reasoning(&text);
+        let mut tried_to_call = !calls.is_empty();
+        let mut is_as_sent = !native.is_null();
+        if ending == Ending::Answer
+            && let Some((prose, printed)) = printed::calls(words, self.request.tools)
+        {
+            if printed.is_empty() && may_call {
+                return Err(Fault::new(
+                    Cause::Slip,
+                    "the model printed a garbled tool call as text",
+                ));
+            }
+            (words, calls, ending) = (prose, printed, Ending::Calls);
+            (tried_to_call, is_as_sent) = (true, false);
+        }
+        match ending {
+            Ending::Calls if may_call => {}
+            Ending::Calls => (ending, is_as_sent) = (Ending::Answer, false),
+            Ending::Refused(_) => (words, is_as_sent) = ("", false),
+            Ending::CutOff(_) => is_as_sent = false,
+            Ending::Answer => {}
+        }
+        if ending != Ending::Calls {
+            calls.clear();
+        }
+        let mut ids = HashSet::new();
+        for call in calls.iter_mut().filter(|call| !ids.insert(call.id.clone())) {
+            (call.id, is_as_sent) = (new_call_id(), false);
+        }
+        let native =
+            is_as_sent.then(|| Native { author: self.remote.author.clone(), json: native });
+        let turn = Turn { text: words.to_owned(), calls, native };
+        let reply = Reply { turn, ending, usage: self.usage, prompt_tokens };
+        if tried_to_call && self.fallback.is_none() && self.second_chance(&reply.ending) {
+            self.fallback = Some(reply);
+            return Ok(None);
+        }
+        Ok(Some(reply))
+    }
+
+    /// Changes the request after a reply whose calls could not be used, if another may do better.
+    fn second_chance(&mut self, ending: &Ending) -> bool {
+        match (self.remote.server.endpoint.protocol, ending) {
+            (Protocol::Anthropic, Ending::CutOff(why)) if why == OUTPUT_LIMIT => {
+                self.facts.output_tokens *= 2;
+                self.screen.restart("a tool call was cut off; trying again with more room");
+            }
+            (Protocol::Chat, Ending::Answer) if !self.request.tools.is_empty() => {
+                self.request.tools = &[];
+                self.screen.restart("the model called a tool; asking again without any");
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// `None` means that there is no use in trying again.
+    fn wait_before_retry(&mut self, fault: &Fault) -> Option<Duration> {
+        if self.adapt(fault) {
+            return Some(Duration::ZERO);
+        }
+        if fault.cause == Cause::Slip {
+            return (!std::mem::replace(&mut self.slipped, true)).then_some(Duration::ZERO);
+        }
+        if !fault.retryable || self.retries == MAX_RETRIES {
+            return None;
+        }
+        let backoff =
+            (FIRST_BACKOFF * (1 << self.retries)).mul_f64(1.0 - MAX_JITTER * fastrand::f64());
+        self.retries += 1;
+        Some(fault.wait.unwrap_or(backoff)).filter(|wait| *wait <= MAX_REQUESTED_WAIT)
+    }
+
+    /// Gives up a part of the request that the server has refused, for later turns too.
+    fn adapt(&self, fault: &Fault) -> bool {
+        if fault.cause == Cause::StaleReasoning {
+            return self.remote.disown(self.request.messages);
+        }
+        if fault.cause != Cause::Rejected || fault.status.is_none() {
+            return false;
+        }
+        let is_chat = self.remote.server.endpoint.protocol == Protocol::Chat;
+        let names = |field| fault.message.contains(field);
+        let mut dialect = self.remote.dialect.lock();
+        let before = *dialect;
+        dialect.no_stream_options |= is_chat && names("stream_options");
+        dialect.no_strict_tools |= !is_chat && (names(".strict") || names("strict tool"));
+        dialect.output_limit = match dialect.output_limit {
+            OutputLimit::MaxTokens if is_chat && names("max_completion_tokens") => {
+                OutputLimit::MaxCompletionTokens
+            }
+            _ if is_chat && (names("max_tokens") || names("max_completion_tokens")) => {
+                OutputLimit::Omitted
+            }
+            unchanged => unchanged,
+        };
+        *dialect != before
+    }
+
+    /// Adds a reply's tokens to the turn's, and gives those of its prompt.
+    fn count(&mut self, Reading { counts, text, calls, .. }: &Reading) -> u64 {
+        let estimate = |bytes: usize| bytes.div_ceil(BYTES_PER_TOKEN) as u64;
+        let written = text.len() + calls.iter().map(|call| call.arguments.len()).sum::<usize>();
+        let input = counts.input.filter(|&tokens| tokens > 0);
+        let input_tokens = input.unwrap_or_else(|| estimate(self.prompt_bytes()));
+        self.usage += Usage {
+            requests: 0,
+            input_tokens,
+            cached_tokens: counts.cached.unwrap_or(0).min(input_tokens),
+            output_tokens: counts.output.unwrap_or_else(|| estimate(written)),
+        };
+        input_tokens
+    }
+
+    fn prompt_bytes(&self) -> usize {
+        let tools = serde_json::to_string(self.request.tools).map_or(0, |json| json.len());
+        self.request.system.len() + tools + history::size(self.request.messages)
+    }
+}

@@ -1,0 +1,128 @@
+//! Which model the settings name, where it is, and which key it gets.
+
+use anyhow::{Context, Result, bail, ensure};
+use url::{Host, Url};
+
+use super::provider::{KINDS, SUGGESTED_BASE_URL, key_in, usual_variable};
+use super::wire::Protocol;
+use crate::config::Settings;
+
+pub struct Endpoint {
+    pub protocol: Protocol,
+    /// The model's id, without the provider's prefix.
+    pub id: String,
+    pub(super) base: Url,
+    pub key: Option<Key>,
+}
+
+pub struct Key {
+    pub(super) text: String,
+    /// Where the user would change it.
+    pub source: &'static str,
+}
+
+impl Endpoint {
+    pub fn of(settings: &Settings) -> Result<Option<Self>> {
+        let Some(name) = &settings.model else { return Ok(None) };
+        let (provider, id) = name.split_once(':').unwrap_or((name, ""));
+        let kind =
+            KINDS.iter().find(|kind| kind.name == provider).filter(|_| !id.trim().is_empty());
+        let Some(kind) = kind else {
+            let forms = KINDS.map(|kind| format!("{}:ID", kind.name)).join(", ");
+            bail!("unknown model {name:?}: name it as one of {forms}");
+        };
+        let base = settings.base_url.as_deref().or(kind.base_url).with_context(|| {
+            format!("{name} needs a server: set ASKBASE_BASE_URL, such as {SUGGESTED_BASE_URL}")
+        })?;
+        Ok(Some(Self {
+            protocol: kind.protocol,
+            id: id.trim().to_owned(),
+            key: key_for(base, settings)?,
+            base: parse_base(base, kind.protocol)?,
+        }))
+    }
+
+    /// The base URL without any password or query, for messages.
+    pub fn address(&self) -> String {
+        let origin = self.base.origin().ascii_serialization();
+        format!("{origin}{}", self.base.path().trim_end_matches('/'))
+    }
+
+    /// A path below the base URL or, with a leading `/`, at its host.
+    pub(super) fn url(&self, path: &str) -> Url {
+        let mut url = self.base.clone();
+        match path.starts_with('/') {
+            true => url.set_path(path),
+            false => url.set_path(&format!("{}/{path}", self.base.path().trim_end_matches('/'))),
+        }
+        url
+    }
+
+    /// Who wrote a turn. A local server's port may change between runs, so it plays no part.
+    pub(super) fn author(&self) -> String {
+        format!(
+            "{}/{} {}",
+            self.base.host_str().unwrap_or_default(),
+            self.protocol.route(),
+            self.id
+        )
+    }
+
+    /// Whether the server is on this machine or a private network.
+    pub(super) fn is_local(&self) -> bool {
+        const SUFFIXES: [&str; 5] = [".localhost", ".local", ".lan", ".internal", ".ts.net"];
+        match self.base.host() {
+            Some(Host::Ipv4(ip)) => {
+                let is_vpn = matches!(ip.octets(), [100, 64..128, ..]);
+                ip.is_loopback() || ip.is_private() || ip.is_unspecified() || is_vpn
+            }
+            Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unique_local(),
+            Some(Host::Domain(name)) => {
+                !name.contains('.') || SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+            }
+            None => false,
+        }
+    }
+}
+
+fn parse_base(text: &str, protocol: Protocol) -> Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    // The text is not quoted, since it may hold a password.
+    let mut url = url.with_context(|| {
+        format!(
+            "base_url is not an http:// or https:// address: write it like {SUGGESTED_BASE_URL}"
+        )
+    })?;
+    // People paste the address that another tool wanted, or the whole route.
+    let mut path = url.path().trim_end_matches('/');
+    path = path.trim_end_matches(protocol.route()).trim_end_matches('/');
+    let path = match protocol {
+        Protocol::Anthropic | Protocol::Ollama => path.trim_end_matches("/v1"),
+        Protocol::Responses | Protocol::Chat => path,
+    };
+    let path = path.to_owned();
+    url.set_path(&path);
+    Ok(url)
+}
+
+fn key_for(base: &str, settings: &Settings) -> Result<Option<Key>> {
+    if let (None, Some(variable)) = (&settings.api_key, &settings.api_key_env) {
+        bail!("api_key_env names {variable}, which is empty: set it to the key");
+    }
+    let (text, source) = match (&settings.api_key, usual_variable(base)) {
+        (Some(key), _) => {
+            (key.expose().to_owned(), "ASKBASE_API_KEY (or api_key_env, or the editor)")
+        }
+        (None, Some(variable)) => {
+            let missing = || format!("this model needs a key: set {variable} or ASKBASE_API_KEY");
+            (key_in(variable).with_context(missing)?, variable)
+        }
+        (None, None) => return Ok(None),
+    };
+    let text = text.trim().to_owned();
+    ensure!(
+        text.bytes().all(|byte| byte.is_ascii_graphic()),
+        "the key in {source} holds a space or another character that no key has: copy it again"
+    );
+    Ok(Some(Key { text, source }))
+}

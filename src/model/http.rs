@@ -1,0 +1,62 @@
+//! The one way that askbase opens a connection.
+
+use std::time::Duration;
+
+use reqwest::redirect::{Attempt, Policy};
+use reqwest::{Client, Response, StatusCode};
+use url::{Host, Url};
+
+/// Covers a proxy's tunnel and the TLS handshake too.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_REDIRECTS: usize = 3;
+
+/// A client that never leaves the origin of `url`. It obeys the proxy variables, and trusts the
+/// system's certificates.
+pub fn client(url: &Url) -> reqwest::Result<Client> {
+    let mut builder = Client::builder()
+        .user_agent(concat!("askbase/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_TIMEOUT)
+        .redirect(Policy::custom(|attempt| match stays_home(&attempt) {
+            true => attempt.follow(),
+            false => attempt.stop(),
+        }));
+    if is_loopback(url) {
+        // A proxy's loopback is not ours.
+        builder = builder.no_proxy();
+        if url.scheme() == "http" {
+            // Loading the system's certificates takes longer than all the rest of a turn.
+            builder = builder.tls_certs_only([]);
+        }
+    }
+    builder.build()
+}
+
+/// The start of a body, as text. A read error just ends it.
+pub async fn body_start(mut response: Response, max_bytes: usize) -> String {
+    let mut body = Vec::new();
+    while body.len() < max_bytes
+        && let Ok(Some(chunk)) = response.chunk().await
+    {
+        body.extend_from_slice(&chunk);
+    }
+    body.truncate(max_bytes);
+    String::from_utf8_lossy(&body).into_owned()
+}
+
+/// Following a redirect elsewhere would hand the user's code to a host that they never named.
+fn stays_home(attempt: &Attempt<'_>) -> bool {
+    let keeps_body =
+        matches!(attempt.status(), StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT);
+    keeps_body
+        && attempt.previous().len() <= MAX_REDIRECTS
+        && attempt.previous().iter().all(|url| url.origin() == attempt.url().origin())
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(ip)) => ip.is_loopback(),
+        Some(Host::Ipv6(ip)) => ip.is_loopback(),
+        Some(Host::Domain(name)) => name == "localhost",
+        None => false,
+    }
+}

@@ -1,0 +1,113 @@
+//! What local models print among their words when a server fails to parse it: reasoning between
+//! `<think>` tags, and tool calls in the syntax of their chat template.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Deserializer, Map, Value};
+
+use super::wire::{text_of, tool_call};
+use super::{ToolCall, ToolSpec};
+
+const THINK: &str = "<think>";
+const THINK_END: &str = "</think>";
+const CALL_MARKERS: [&str; 4] = ["<tool_call>", "<function=", "[TOOL_CALLS]", "<|python_tag|>"];
+/// How a reply that is nothing but a call in JSON begins.
+const JSON_OPENINGS: [&str; 3] = ["{", "[{", "```json"];
+
+/// Whether a reply that begins like this may turn out not to be prose.
+pub(super) fn may_be_markup(start: &str) -> bool {
+    let start = start.trim_start();
+    let mut openings = CALL_MARKERS.iter().chain(&JSON_OPENINGS).chain(&[THINK]);
+    openings.any(|opening| opening.starts_with(start) || start.starts_with(opening))
+}
+
+/// Where the words begin, if `text` has closed its reasoning at or after `from`. Some templates
+/// open the tag themselves, so the reply holds only its end.
+pub(super) fn end_of_reasoning(text: &str, from: usize) -> Option<usize> {
+    let from = text.floor_char_boundary(from.saturating_sub(THINK_END.len()));
+    let at = from + text[from..].find(THINK_END)?;
+    let stands_alone = || text[..at].ends_with('\n') && !is_quoted(text, at);
+    (text.trim_start().starts_with(THINK) || stands_alone()).then_some(at + THINK_END.len())
+}
+
+pub(super) fn without_reasoning(text: &str) -> &str {
+    match end_of_reasoning(text, 0) {
+        Some(end) => text[end..].trim_start(),
+        None if text.trim_start().starts_with(THINK) => "",
+        None => text,
+    }
+}
+
+/// Splits a reply into its prose and the calls that it ends with. The calls are empty if the
+/// model plainly tried to make one and garbled it. `None` means that it is all prose.
+pub(super) fn calls<'a>(text: &'a str, tools: &[ToolSpec]) -> Option<(&'a str, Vec<ToolCall>)> {
+    let Some(at) = CALL_MARKERS.iter().filter_map(|marker| text.find(marker)).min() else {
+        let json = text.trim().trim_start_matches("```json").trim_matches('`');
+        let calls = json_calls(&serde_json::from_str(json).ok()?)?;
+        let is_offered = |call: &ToolCall| tools.iter().any(|tool| tool.name == call.name);
+        return calls.iter().all(is_offered).then_some(("", calls));
+    };
+    if is_quoted(text, at) {
+        return None;
+    }
+    let (prose, markup) = text.split_at(at);
+    let calls = marked_calls(markup, tools).unwrap_or_default();
+    let starts_line = prose.trim().is_empty() || prose.ends_with('\n');
+    (starts_line || !calls.is_empty()).then_some((prose.trim_end(), calls))
+}
+
+/// Whether this place is inside code, as it is in an answer about a chat template.
+fn is_quoted(text: &str, at: usize) -> bool {
+    text[..at].matches('`').count() % 2 == 1
+}
+
+fn marked_calls(markup: &str, tools: &[ToolSpec]) -> Option<Vec<ToolCall>> {
+    static FUNCTION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)<function=([^>\s]+)>(.*?)</function>").unwrap());
+    static JSON_MARKER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>").unwrap());
+    if markup.trim_start_matches("<tool_call>").trim_start().starts_with("<function=") {
+        let functions = FUNCTION.captures_iter(markup);
+        return Some(functions.map(|found| tagged_call(&found[1], &found[2], tools)).collect());
+    }
+    let mut calls = Vec::new();
+    let mut rest = markup;
+    while let Some(marker) = JSON_MARKER.find(rest) {
+        let mut values = Deserializer::from_str(&rest[marker.end()..]).into_iter();
+        calls.extend(json_calls(&values.next()?.ok()?)?);
+        rest = &rest[marker.end() + values.byte_offset()..];
+    }
+    Some(calls)
+}
+
+/// One `{"name": …, "arguments": …}`, or a list of them.
+fn json_calls(json: &Value) -> Option<Vec<ToolCall>> {
+    let call = |json: &Value| {
+        let json = json.get("function").filter(|inner| inner.is_object()).unwrap_or(json);
+        let arguments =
+            ["arguments", "parameters", "input"].iter().find_map(|key| json.get(key))?;
+        Some(tool_call("", json["name"].as_str()?, arguments))
+    };
+    match json {
+        Value::Array(list) if !list.is_empty() => list.iter().map(call).collect(),
+        single => Some(vec![call(single)?]),
+    }
+}
+
+/// The inside of `<function=NAME>`: JSON, or `<parameter=KEY>` tags whose types the schema gives.
+fn tagged_call(name: &str, inside: &str, tools: &[ToolSpec]) -> ToolCall {
+    static PARAMETER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)<parameter=([^>\s]+)>\n?(.*?)\n?</parameter>").unwrap());
+    let schema =
+        tools.iter().find(|tool| tool.name == name).map_or(&Value::Null, |tool| &tool.schema);
+    let mut arguments = Map::new();
+    for found in PARAMETER.captures_iter(inside) {
+        let (_, [key, text]) = found.extract();
+        let is_text = text_of(&schema["properties"][key]["type"]) == "string";
+        let parsed = serde_json::from_str(text).ok().filter(|_| !is_text);
+        arguments.insert(key.to_owned(), parsed.unwrap_or_else(|| text.into()));
+    }
+    let arguments = if arguments.is_empty() { inside.trim().into() } else { arguments.into() };
+    tool_call("", name, &arguments)
+}

@@ -1,0 +1,124 @@
+//! Single exchanges with a model's server, over connections that are kept open.
+
+use std::io;
+use std::pin::pin;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use futures::stream::{self, StreamExt};
+use reqwest::{Client, Method, RequestBuilder, Response};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use super::endpoint::Endpoint;
+use super::fault::{Cause, Fault, MAX_ERROR_BYTES};
+use super::http;
+use super::wire::{self, Protocol, Reading};
+
+const ANTHROPIC_VERSION: &str = "2026-10-21";
+
+/// How long a hosted model may think before its text begins.
+const HOSTED_FIRST_TEXT: Duration = Duration::from_secs(300);
+/// A local one may have to load, and then reads a few dozen tokens a second.
+const LOCAL_FIRST_TEXT: Duration = Duration::from_secs(1800);
+/// Once text flows, a silence may last this part of the wait above, or of the run's time limit if
+/// that is shorter. The rest is left for another attempt.
+const SILENCE_SHARE: u32 = 3;
+const MIN_SILENCE: Duration = Duration::from_secs(5);
+/// For a lookup or an error's body, which a server has at hand.
+const SMALL_REPLY_TIMEOUT: Duration = Duration::from_secs(3);
+/// A model's description can hold its licence and a list of its tensors.
+const MAX_LOOKUP_BYTES: usize = 4 << 20;
+/// The end of a body follows its last event at once, and the connection is reused only after it.
+const BODY_END_TIMEOUT: Duration = Duration::from_millis(100);
+
+pub(super) struct Server {
+    pub endpoint: Endpoint,
+    /// Made on first use, so that starting up costs nothing.
+    client: OnceLock<Result<Client, Fault>>,
+    first_text: Duration,
+    silence: Duration,
+}
+
+impl Server {
+    pub fn new(endpoint: Endpoint, time_limit: Option<Duration>) -> Self {
+        let usual = if endpoint.is_local() { LOCAL_FIRST_TEXT } else { HOSTED_FIRST_TEXT };
+        let time_limit = time_limit.unwrap_or(usual);
+        let silence = (usual.min(time_limit) / SILENCE_SHARE).max(MIN_SILENCE);
+        Self { endpoint, client: OnceLock::new(), first_text: usual.max(time_limit), silence }
+    }
+
+    /// Sends one request and reads its reply, calling `on_text` with all the text so far.
+    pub async fn exchange(
+        &self,
+        body: Value,
+        mut on_text: impl FnMut(&str) + Send,
+    ) -> Result<Reading, Fault> {
+        let protocol = self.endpoint.protocol;
+        let sent = self.request(Method::POST, protocol.route())?.json(&body).send();
+        drop(body);
+        let response = timeout(self.first_text, sent).await;
+        let response = response.map_err(|_| Fault::new(Cause::Broken, silence(self.first_text)))?;
+        let response = response.map_err(|error| Fault::of_transport(&error))?;
+        if !response.status().is_success() {
+            return Err(fault_of(response).await);
+        }
+        let speaking = AtomicBool::new(false);
+        let chunks = stream::try_unfold(response, |mut response| {
+            let limit =
+                if speaking.load(Ordering::Relaxed) { self.silence } else { self.first_text };
+            async move {
+                let chunk = timeout(limit, response.chunk()).await;
+                let chunk = chunk.map_err(|_| io::Error::other(silence(limit)))?;
+                let chunk = chunk.map_err(|_| io::Error::other("the connection was lost"))?;
+                io::Result::Ok(chunk.map(|chunk| (chunk, response)))
+            }
+        });
+        let mut chunks = pin!(chunks.fuse());
+        let reading = wire::read(protocol, &mut chunks, |text| {
+            speaking.store(true, Ordering::Relaxed);
+            on_text(text);
+        })
+        .await?;
+        if !reading.native.is_null() {
+            _ = timeout(BODY_END_TIMEOUT, chunks.count()).await;
+        }
+        Ok(reading)
+    }
+
+    /// Asks the server about itself. `None` means that it could not say.
+    pub async fn look_up(&self, path: &str, body: Option<Value>) -> Option<Value> {
+        let request = match body {
+            Some(body) => self.request(Method::POST, path).ok()?.json(&body),
+            None => self.request(Method::GET, path).ok()?,
+        };
+        let response = request.timeout(SMALL_REPLY_TIMEOUT).send().await.ok()?;
+        let is_success = response.status().is_success();
+        let text = http::body_start(response, MAX_LOOKUP_BYTES).await;
+        serde_json::from_str(&text).ok().filter(|_| is_success)
+    }
+
+    fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Fault> {
+        let build = || http::client(&self.endpoint.base).map_err(|e| Fault::of_transport(&e));
+        let client = self.client.get_or_init(build).as_ref().map_err(Fault::clone)?;
+        let mut request = client.request(method, self.endpoint.url(path));
+        if let Some(key) = &self.endpoint.key {
+            request = request.bearer_auth(&key.text);
+        }
+        if self.endpoint.protocol == Protocol::Anthropic {
+            request = request.header("anthropic-version", ANTHROPIC_VERSION);
+        }
+        Ok(request)
+    }
+}
+
+async fn fault_of(response: Response) -> Fault {
+    let (status, headers) = (response.status().as_u16(), response.headers().clone());
+    let body = timeout(SMALL_REPLY_TIMEOUT, http::body_start(response, MAX_ERROR_BYTES)).await;
+    Fault::of_response(status, &headers, &body.unwrap_or_default())
+}
+
+fn silence(length: Duration) -> String {
+    format!("the server was silent for {} s", length.as_secs())
+}

@@ -1,0 +1,237 @@
+//! The Chat Completions protocol, as its many servers really speak it.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value, json};
+
+use super::{
+    Counts, FILTERED, Flow, OUTPUT_LIMIT, Outgoing, OutputLimit, Reader, Reading, append,
+    arguments_object, flagged_text, function_tool, items_of, natural_ending, object, text_of,
+    tool_call, tool_list,
+};
+use crate::model::fault::{Cause, Fault};
+use crate::model::{Ending, Message, ToolCall, Turn};
+
+pub(super) fn body(outgoing: Outgoing<'_>) -> Value {
+    let Outgoing { model, system, tools, dialect, .. } = outgoing;
+    // Behind OpenRouter, whose ids these are, Claude caches only what is marked.
+    let system = match model.starts_with("anthropic/") {
+        true => json!([{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]),
+        false => json!(system),
+    };
+    let system = object([("role", "system".into()), ("content", system)]);
+    let history = outgoing.messages.into_iter().flat_map(messages);
+    let limit = |form| (dialect.output_limit == form).then_some(outgoing.output_tokens).into();
+    let usage = (!dialect.no_stream_options).then(|| json!({"include_usage": true}));
+    object([
+        ("model", model.into()),
+        ("stream", true.into()),
+        ("stream_options", usage.into()),
+        ("reasoning_effort", outgoing.effort.into()),
+        ("tools", tool_list(tools, function_tool)),
+        ("messages", std::iter::once(system).chain(history).collect()),
+        ("tool_choice", (!outgoing.may_call && !tools.is_empty()).then_some("none").into()),
+        ("max_tokens", limit(OutputLimit::MaxTokens)),
+        ("max_completion_tokens", limit(OutputLimit::MaxCompletionTokens)),
+    ])
+}
+
+fn messages(message: Message) -> Vec<Value> {
+    match message {
+        Message::User { results, text } => {
+            let results = results.into_iter().map(|result| {
+                object([
+                    ("role", "tool".into()),
+                    ("tool_call_id", json!(result.call_id)),
+                    ("content", flagged_text(result).into()),
+                ])
+            });
+            let text = (!text.is_empty())
+                .then(|| object([("role", "user".into()), ("content", text.into())]));
+            results.chain(text).collect()
+        }
+        Message::Assistant(Turn { native: Some(native), .. }) => vec![native.json],
+        Message::Assistant(Turn { text, calls, .. }) => {
+            vec![assistant(&text, calls.iter().map(|call| spell(call, Value::Null)).collect())]
+        }
+    }
+}
+
+fn assistant(text: &str, calls: Vec<Value>) -> Value {
+    let calls = (!calls.is_empty()).then_some(calls);
+    object([("role", "assistant".into()), ("content", text.into()), ("tool_calls", calls.into())])
+}
+
+fn spell(call: &ToolCall, extra_content: Value) -> Value {
+    let function = json!({"name": call.name, "arguments": arguments_object(call).to_string()});
+    object([
+        ("id", json!(call.id)),
+        ("type", "function".into()),
+        ("function", function),
+        ("extra_content", extra_content),
+    ])
+}
+
+#[derive(Default)]
+pub(super) struct Events {
+    calls: Vec<PartialCall>,
+    call_by_id: HashMap<String, usize>,
+    call_by_index: HashMap<u64, usize>,
+    /// Reasoning, under the name that it came in, since it must go back under that name.
+    reasoning: Map<String, Value>,
+    /// OpenRouter's signed reasoning.
+    details: Vec<Map<String, Value>>,
+    refusal: String,
+    finish_reason: String,
+    counts: Counts,
+}
+
+#[derive(Default)]
+struct PartialCall {
+    id: String,
+    name: String,
+    arguments: String,
+    /// Gemini's thought signature.
+    extra_content: Value,
+}
+
+impl Reader for Events {
+    fn event(&mut self, event: Value, text: &mut String) -> Result<Flow, Fault> {
+        let choice = &event["choices"][0];
+        if !choice["error"].is_null() {
+            return Err(Fault::in_stream(choice));
+        }
+        let delta = &choice["delta"];
+        text.push_str(text_of(&delta["content"]));
+        text.extend(items_of(&delta["content"]).iter().map(|part| text_of(&part["text"])));
+        self.refusal.push_str(text_of(&delta["refusal"]));
+        for name in ["reasoning_content", "reasoning"] {
+            if let Some(fragment) = delta[name].as_str() {
+                append(&mut self.reasoning, name, fragment);
+            }
+        }
+        for fragment in items_of(&delta["reasoning_details"]).iter().filter_map(Value::as_object) {
+            self.extend_details(fragment);
+        }
+        for fragment in items_of(&delta["tool_calls"]) {
+            self.extend_call(fragment);
+        }
+        if let (Some(call), Some(extra)) = (self.calls.last_mut(), delta.get("extra_content")) {
+            call.extra_content = extra.clone();
+        }
+        if !text_of(&choice["finish_reason"]).is_empty() {
+            self.finish_reason = text_of(&choice["finish_reason"]).to_owned();
+        }
+        if event["usage"].is_object() {
+            self.counts = counts(&event["usage"]);
+        }
+        // The usage may follow the finish reason.
+        Ok(Flow::More)
+    }
+
+    fn finish(self: Box<Self>, text: String) -> Result<Reading, Fault> {
+        let (mut calls, mut spelt) = (Vec::new(), Vec::new());
+        for partial in self.calls {
+            let call = tool_call(&partial.id, &partial.name, &partial.arguments.into());
+            spelt.push(spell(&call, partial.extra_content));
+            calls.push(call);
+        }
+        let ending = match self.finish_reason.as_str() {
+            "" => return Err(Fault::unfinished()),
+            "length" => Ending::CutOff(OUTPUT_LIMIT.to_owned()),
+            "content_filter" => Ending::Refused(FILTERED.to_owned()),
+            _ if !self.refusal.is_empty() => Ending::Refused(self.refusal),
+            "stop" | "tool_calls" | "function_call" if text.is_empty() && calls.is_empty() => {
+                return Err(Fault::empty());
+            }
+            "stop" | "tool_calls" | "function_call" => natural_ending(&calls),
+            reason if reason.contains("MALFORMED_FUNCTION_CALL") => {
+                return Err(Fault::new(Cause::Slip, format!("the reply stopped with {reason}")));
+            }
+            reason => return Err(Fault::unknown_stop(reason)),
+        };
+        let mut native = assistant(&text, spelt);
+        for (name, reasoning) in self.reasoning {
+            native[name] = reasoning;
+        }
+        if !self.details.is_empty() {
+            native["reasoning_details"] = self.details.into();
+        }
+        Ok(Reading { text, calls, native, ending, counts: self.counts })
+    }
+}
+
+impl Events {
+    fn extend_call(&mut self, fragment: &Value) {
+        let (id, index) = (text_of(&fragment["id"]), fragment["index"].as_u64());
+        let name = text_of(&fragment["function"]["name"]);
+        let at = self.owner(id, index, name).unwrap_or_else(|| {
+            self.calls.push(PartialCall::default());
+            self.calls.len() - 1
+        });
+        self.call_by_index.extend(index.map(|index| (index, at)));
+        let call = &mut self.calls[at];
+        if call.id.is_empty() && !id.is_empty() {
+            call.id = id.to_owned();
+            self.call_by_id.insert(id.to_owned(), at);
+        }
+        if !name.is_empty() {
+            call.name = name.to_owned();
+        }
+        match &fragment["function"]["arguments"] {
+            Value::String(more) => call.arguments.push_str(more),
+            Value::Null => {}
+            whole => call.arguments = whole.to_string(),
+        }
+        if !fragment["extra_content"].is_null() {
+            call.extra_content = fragment["extra_content"].clone();
+        }
+    }
+
+    /// The call that a fragment continues, if it does not begin one. The index alone cannot say:
+    /// some servers leave it out, and some give every call 0.
+    fn owner(&self, id: &str, index: Option<u64>, name: &str) -> Option<usize> {
+        if !id.is_empty() {
+            return self.call_by_id.get(id).copied();
+        }
+        let indexed = index.and_then(|index| self.call_by_index.get(&index).copied());
+        let latest = self.calls.len().checked_sub(1);
+        match (name, indexed) {
+            ("", _) => indexed.or(latest),
+            (_, None) if index.is_some() => None,
+            // A server that sends no ids marks a new call only by naming it after a whole one.
+            _ => indexed.or(latest).filter(|&at| {
+                let call = &self.calls[at];
+                !call.id.is_empty() || serde_json::from_str::<Value>(&call.arguments).is_err()
+            }),
+        }
+    }
+
+    fn extend_details(&mut self, fragment: &Map<String, Value>) {
+        let continues = |detail: &&mut Map<String, Value>| {
+            ["index", "type", "id"].iter().all(|&key| detail.get(key) == fragment.get(key))
+        };
+        let Some(detail) = self.details.last_mut().filter(continues) else {
+            return self.details.push(fragment.clone());
+        };
+        for (key, value) in fragment {
+            match (key.as_str(), value) {
+                ("text" | "summary" | "data", Value::String(more)) => append(detail, key, more),
+                (_, Value::Null) => {}
+                _ => drop(detail.insert(key.clone(), value.clone())),
+            }
+        }
+    }
+}
+
+fn counts(usage: &Value) -> Counts {
+    let input = usage["prompt_tokens"].as_u64();
+    // Gemini counts its thinking only in the total.
+    let rest =
+        usage["total_tokens"].as_u64().zip(input).map(|(all, input)| all.saturating_sub(input));
+    Counts {
+        input,
+        cached: usage["prompt_tokens_details"]["cached_tokens"].as_u64(),
+        output: usage["completion_tokens"].as_u64().max(rest),
+    }
+}

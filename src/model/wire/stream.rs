@@ -1,0 +1,136 @@
+//! Turns a response body into a reading, for every protocol, and stops one that has no end.
+
+use std::io;
+
+use bytes::Bytes;
+use futures::stream::{self, BoxStream, Stream, StreamExt, TryStreamExt};
+use futures::{executor, future};
+use serde_json::Value;
+use sse_stream::SseByteStream;
+use tokio_util::codec::{FramedRead, LinesCodec};
+use tokio_util::io::StreamReader;
+
+use super::{Counts, Flow, Protocol, Reader, Reading};
+use crate::model::Ending;
+use crate::model::fault::{Cause, Fault, MAX_ERROR_BYTES};
+
+/// The longest reply that is asked for, at one token an event, takes about 20 MB.
+const MAX_STREAM_BYTES: usize = 32 << 20;
+/// Twice the text of that reply.
+const MAX_TEXT_BYTES: usize = 512 << 10;
+/// A model that has filled this much with one phrase will not stop by itself.
+const MAX_REPEATED_BYTES: usize = 8 << 10;
+/// The lengths of such a phrase. Shorter ones are rules and padding.
+const PHRASE_BYTES: std::ops::RangeInclusive<usize> = 8..=512;
+const REPEAT_CHECK_STEP_BYTES: usize = 1 << 10;
+
+/// Reads a reply, calling `on_text` with all of its text whenever that grows. It stops at the last
+/// event, which may come before the end of `body`.
+pub async fn read(
+    protocol: Protocol,
+    body: impl Stream<Item = io::Result<Bytes>> + Send,
+    on_text: impl FnMut(&str),
+) -> Result<Reading, Fault> {
+    let (mut head, mut total) = (Vec::new(), 0);
+    let body = body.map(|chunk| {
+        let chunk = chunk?;
+        head.extend_from_slice(&chunk[..chunk.len().min(MAX_ERROR_BYTES - head.len())]);
+        total += chunk.len();
+        if total > MAX_STREAM_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(chunk) }
+    });
+    let outcome = fold(protocol.reader(), frames(protocol, body), on_text).await;
+    if total > MAX_STREAM_BYTES {
+        let message = format!("the reply passed the limit of {} MB", MAX_STREAM_BYTES >> 20);
+        return Err(Fault::new(Cause::Rejected, message));
+    }
+    outcome?.ok_or_else(|| Fault::of_plain_body(&String::from_utf8_lossy(&head)))
+}
+
+/// Reads a reply that is already in memory.
+pub fn read_chunks<'a>(
+    protocol: Protocol,
+    chunks: impl Iterator<Item = &'a [u8]> + Send,
+) -> Result<Reading, Fault> {
+    let body = stream::iter(chunks).map(|chunk| Ok(Bytes::copy_from_slice(chunk)));
+    executor::block_on(read(protocol, body, |_| ()))
+}
+
+/// The text of each event.
+fn frames<'a>(
+    protocol: Protocol,
+    body: impl Stream<Item = io::Result<Bytes>> + Send + 'a,
+) -> BoxStream<'a, Result<String, Fault>> {
+    if protocol == Protocol::Ollama {
+        let lines = FramedRead::new(StreamReader::new(body), LinesCodec::new());
+        return lines.map_err(|error| Fault::broken(&error)).boxed();
+    }
+    // Some gateways leave out the blank line that ends the last event.
+    let body = body.chain(stream::iter([Ok(Bytes::from_static(b"\n\n"))]));
+    let events = SseByteStream::new(body).map_err(|error| Fault::broken(&error));
+    events.try_filter_map(|event| future::ok(event.data)).boxed()
+}
+
+/// Gives `None` for a body that is not a stream of events at all.
+async fn fold(
+    mut reader: Box<dyn Reader>,
+    mut frames: BoxStream<'_, Result<String, Fault>>,
+    mut on_text: impl FnMut(&str),
+) -> Result<Option<Reading>, Fault> {
+    let (mut text, mut began) = (String::new(), false);
+    while let Some(frame) = frames.try_next().await? {
+        let event = match frame.trim() {
+            "" => continue,
+            "[DONE]" => break,
+            frame => match serde_json::from_str::<Value>(frame) {
+                Ok(event) if event.is_object() => event,
+                Err(error) if error.is_eof() && frame.len() > 1 => return Err(Fault::unfinished()),
+                _ if began => return Err(Fault::new(Cause::Broken, "an event was not JSON")),
+                _ => return Ok(None),
+            },
+        };
+        began = true;
+        if event["type"] == "error" || !event["error"].is_null() {
+            return Err(Fault::in_stream(&event));
+        }
+        let before = text.len();
+        let flow = reader.event(event, &mut text)?;
+        if text.len() > before {
+            if let Some(reading) = runaway(&text, before) {
+                return Ok(Some(reading));
+            }
+            on_text(&text);
+        }
+        if flow == Flow::Done {
+            break;
+        }
+    }
+    began.then(|| reader.finish(text)).transpose()
+}
+
+/// What to keep of a text that will not end, now that it has grown from `before` bytes.
+fn runaway(text: &str, before: usize) -> Option<Reading> {
+    let (keep, why) = if text.len() > MAX_TEXT_BYTES {
+        (MAX_TEXT_BYTES, format!("the reply passed the limit of {} KB", MAX_TEXT_BYTES >> 10))
+    } else if text.len() / REPEAT_CHECK_STEP_BYTES > before / REPEAT_CHECK_STEP_BYTES {
+        (end_of_first_repeat(text.as_bytes())?, "the model kept repeating itself".to_owned())
+    } else {
+        return None;
+    };
+    Some(Reading {
+        text: text[..text.floor_char_boundary(keep)].to_owned(),
+        calls: Vec::new(),
+        native: Value::Null,
+        ending: Ending::CutOff(why),
+        counts: Counts::default(),
+    })
+}
+
+/// If the text ends in a long run of one phrase, where that phrase first ends.
+fn end_of_first_repeat(text: &[u8]) -> Option<usize> {
+    let tail = &text[text.len().checked_sub(MAX_REPEATED_BYTES)?..];
+    let period = (1..=*PHRASE_BYTES.end()).find(|&n| tail[n..] == tail[..tail.len() - n])?;
+    PHRASE_BYTES.contains(&period).then(|| {
+        let last_break = (period..text.len()).rev().find(|&at| text[at] != text[at - period]);
+        last_break.map_or(period, |at| at + 1)
+    })
+}
