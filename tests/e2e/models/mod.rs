@@ -1,1 +1,4 @@
+//! The model protocols, against scripted servers, recordings and a real local model.
 
+mod recordings;
+mod streams;
