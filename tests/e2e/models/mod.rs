@@ -2,3 +2,4 @@
 
 mod recordings;
 mod streams;
+mod turns;
