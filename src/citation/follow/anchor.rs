@@ -26,6 +26,8 @@ pub struct Anchor {
     pub(super) index: u32,
     /// How much of `around` the most similar other copy had.
     pub(super) rival: u32,
+    /// The bits of `around` that no other copy had.
+    pub(super) own: u16,
     pub(super) around: Surroundings,
     /// The first and last lines and how the first begins, to find the lines once they differ.
     pub(super) first: Mark,
@@ -39,6 +41,7 @@ impl Anchor {
         let around = source.around(lines);
         let copies = source.copies(exact, tokens);
         let others = copies.iter().filter(|copy| **copy != lines);
+        let rivals: Vec<_> = others.map(|copy| around.shared_with(&source.around(*copy))).collect();
         let rows = source.rows_of(lines);
         let (first, last) = (rows.clone().next(), rows.clone().next_back());
         Self {
@@ -46,10 +49,8 @@ impl Anchor {
             tokens,
             copies: copies.len() as u32,
             index: copies.partition_point(|copy| *copy < lines) as u32,
-            rival: others
-                .map(|copy| around.shared_with(&source.around(*copy)).count_ones())
-                .max()
-                .unwrap_or(0),
+            rival: rivals.iter().map(|shared| shared.count_ones()).max().unwrap_or(0),
+            own: rivals.iter().fold(around.known(), |own, shared| own & !shared),
             around,
             first: first.map_or(0, |row| source.mark(row)),
             last: last.map_or(0, |row| source.mark(row)),
@@ -71,11 +72,11 @@ impl Anchor {
         };
         let exact = Print { length: lines.parse().ok()?, hash: take(PRINT_DIGITS)? };
         let tokens = Print { length: tokens.parse().ok()?, hash: take(PRINT_DIGITS)? };
-        let (mut edges, mut around) = ([0; 3], Surroundings::default());
-        for mark in edges.iter_mut().chain(&mut around.0) {
+        let (mut marks, mut around) = ([0; 4], Surroundings::default());
+        for mark in marks.iter_mut().chain(&mut around.0) {
             *mark = take(MARK_DIGITS)? as Mark;
         }
-        let [first, last, stem] = edges;
+        let [own, first, last, stem] = marks;
         let (copies, index, rival) =
             (copies.parse().ok()?, index.parse().ok()?, rival.parse().ok()?);
         digits.is_empty().then_some(Self {
@@ -94,7 +95,7 @@ impl Anchor {
 
 impl fmt::Display for Anchor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { exact, tokens, copies, index, rival, around, first, last, stem } = self;
+        let Self { exact, tokens, copies, index, rival, own, around, first, last, stem } = self;
         write!(f, "{VERSION}.{}.{}.{copies}.{index}.{rival}.", exact.length, tokens.length)?;
         let prints = [exact.hash, tokens.hash].map(|hash| (hash, PRINT_DIGITS));
         let marks = [first, last, stem]

@@ -50,7 +50,7 @@ pub fn choose(source: &Source, anchor: &Anchor, was: Lines) -> Choice {
         if let Some(copy) = counted.filter(|copy| copy.score() == best.score() && is_placed(copy)) {
             return Choice::Found(copy.lines);
         }
-        if best.score() <= anchor.rival {
+        if best.score() <= anchor.rival && best.shared & anchor.own & Surroundings::CLOSEST == 0 {
             // It is no more like the cited place than another copy always was.
             return if copies.len() < anchor.copies as usize {
                 Choice::Absent

@@ -16,7 +16,7 @@ mod trace;
 mod workspace;
 
 pub use anchor::Anchor;
-pub use workspace::{Tracked, Whereabouts, follow_all};
+pub use workspace::{Renames, Tracked, Whereabouts, follow_all};
 
 use crate::answer::State;
 use crate::workspace::Document;

@@ -55,6 +55,7 @@ impl Surroundings {
     pub const JUST_BEFORE: u16 = 1;
     pub const PARENT: u16 = 1 << 4;
     pub const JUST_AFTER: u16 = 1 << 6;
+    pub const CLOSEST: u16 = Self::JUST_BEFORE | Self::PARENT | Self::JUST_AFTER;
     /// The bits that depend on where a place starts; the others depend on where it ends.
     pub const LEADING: u16 = Self::JUST_AFTER - 1;
 

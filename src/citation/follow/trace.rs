@@ -43,11 +43,15 @@ pub fn trace(source: &Source, anchor: &Anchor, was: Lines) -> Option<Trace> {
     let best = |edges: Range<usize>, score: &dyn Fn(usize) -> u32, line: u32, slack: u32| {
         let rank = |edge: &usize| {
             let distance = source.line(*edge).abs_diff(line);
-            (i64::from(LINES_PER_MARK * score(*edge)) - i64::from(distance / slack), Reverse(distance))
+            (
+                i64::from(LINES_PER_MARK * score(*edge)) - i64::from(distance / slack),
+                Reverse(distance),
+            )
         };
         edges.max_by_key(rank).unwrap_or(0)
     };
-    let (reach, slack) = ((length as usize).saturating_mul(2).saturating_add(GROWTH), 1 + length / 2);
+    let (reach, slack) =
+        ((length as usize).saturating_mul(2).saturating_add(GROWTH), 1 + length / 2);
 
     let start = best(edges.clone(), &as_start, was.start, u32::MAX);
     let ends = start..start.saturating_add(reach).min(edges.end);

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::source::{Lines, Source};
 use super::{Anchor, Followed, follow_in, renames};
 use crate::answer::{Span, State};
-use crate::workspace::{FileError, View};
+use crate::workspace::{FileError, Hidden, View};
 
 /// Lines as they were cited.
 pub struct Tracked {
@@ -56,10 +56,18 @@ impl Whereabouts {
     }
 }
 
-/// One result for each citation, in order. A missing file costs a pass over the files of its kind.
+/// Whether to look for the lines of a missing file, which costs a pass over the files of its kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Renames {
+    Seek,
+    Skip,
+}
+
+/// One result for each citation, in order.
 pub fn follow_all(
     view: &View,
     cited: &[Tracked],
+    renames: Renames,
     cancel: &CancellationToken,
 ) -> Result<Vec<Whereabouts>> {
     let mut by_file: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -76,7 +84,14 @@ pub fn follow_all(
                 indexes.into_iter().take_while(|_| !cancel.is_cancelled()).map(follow).collect()
             }
             Err(error) => {
-                let is_missing = matches!(error, FileError::Missing(_) | FileError::Folder(_));
+                // The links of a note that was moved to another folder can point out of the workspace.
+                let is_missing = renames == Renames::Seek
+                    && matches!(
+                        error,
+                        FileError::Missing(_)
+                            | FileError::Folder(_)
+                            | FileError::Hidden(_, Hidden::Outside)
+                    );
                 let gone = |index| {
                     (index, Whereabouts::gone(&cited[index], error.to_string()), is_missing)
                 };
