@@ -85,6 +85,7 @@ impl Anchor {
             copies,
             index,
             rival,
+            own,
             around,
             first,
             last,
@@ -98,7 +99,7 @@ impl fmt::Display for Anchor {
         let Self { exact, tokens, copies, index, rival, own, around, first, last, stem } = self;
         write!(f, "{VERSION}.{}.{}.{copies}.{index}.{rival}.", exact.length, tokens.length)?;
         let prints = [exact.hash, tokens.hash].map(|hash| (hash, PRINT_DIGITS));
-        let marks = [first, last, stem]
+        let marks = [own, first, last, stem]
             .into_iter()
             .chain(&around.0)
             .map(|mark| (u64::from(*mark), MARK_DIGITS));
