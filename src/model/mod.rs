@@ -12,6 +12,7 @@ mod history;
 pub mod http;
 mod message;
 mod printed;
+mod probe;
 mod provider;
 mod remote;
 mod screen;
@@ -24,6 +25,7 @@ use futures::future::BoxFuture;
 
 pub use self::endpoint::Endpoint;
 pub use self::message::{Message, Native, ToolCall, ToolResult, ToolSpec, Turn};
+pub use self::probe::{Probe, probe};
 pub use self::provider::{Provider, providers};
 use self::remote::Remote;
 use crate::answer::Usage;

@@ -1,0 +1,56 @@
+//! Tries a model with one tiny request that holds nothing from the workspace.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::{Ending, Failure, Message, Profile, Request, ToolSpec, connect};
+use crate::config::Settings;
+
+const HOSTED_TIME_LIMIT_S: u64 = 60;
+/// A local server may have to load the model first.
+const LOCAL_TIME_LIMIT_S: u64 = 300;
+
+/// What a model that answered turned out to be.
+#[derive(Debug)]
+pub struct Probe {
+    pub profile: Profile,
+    /// Whether it called the tool that it was told to.
+    pub called_tool: bool,
+    pub time: Duration,
+}
+
+/// `None` if the settings name no model. An error is one line, with its remedy.
+pub async fn probe(settings: &Settings) -> Result<Option<Probe>> {
+    let Some(model) = connect(settings)? else { return Ok(None) };
+    let start = Instant::now();
+    let mut profile = model.profile().await;
+    let ping = [ToolSpec {
+        name: "ping".to_owned(),
+        description: "Tests the connection.".to_owned(),
+        schema: json!({"type": "object", "properties": {}, "additionalProperties": false}),
+    }];
+    let usual = if profile.local { LOCAL_TIME_LIMIT_S } else { HOSTED_TIME_LIMIT_S };
+    let seconds = settings.time_limit_s.unwrap_or(usual).min(usual);
+    loop {
+        let (tools, order) = match profile.calls_tools {
+            true => (&ping[..], "Call the ping tool."),
+            false => (&[][..], "Say OK."),
+        };
+        let messages = [Message::user(order)];
+        let request = Request { system: "Be brief.", tools, messages: &messages, may_call: true };
+        let reply =
+            tokio::time::timeout(Duration::from_secs(seconds), model.turn(request, &|_| ()));
+        let reply = reply.await.ok().with_context(|| {
+            format!("the model did not answer within {seconds} s: check the server, and base_url")
+        })?;
+        match reply {
+            Err(Failure::NoTools(_)) if profile.calls_tools => profile.calls_tools = false,
+            reply => {
+                let called_tool = reply?.ending == Ending::Calls;
+                return Ok(Some(Probe { profile, called_tool, time: start.elapsed() }));
+            }
+        }
+    }
+}
