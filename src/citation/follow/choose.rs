@@ -27,8 +27,12 @@ impl Copy {
     }
 
     fn beats(&self, other: &Self) -> bool {
-        let lacks_nothing = other.shared & !self.shared == 0;
-        self.score() >= other.score() + if lacks_nothing { 1 } else { CLEAR_LEAD }
+        let has_more = |bits: u16| {
+            let (own, others) = (self.shared & bits, other.shared & bits);
+            own != others && others & !own == 0
+        };
+        let is_ahead = has_more(u16::MAX) || has_more(Surroundings::CLOSEST);
+        self.score() >= other.score() + if is_ahead { 1 } else { CLEAR_LEAD }
     }
 }
 
