@@ -1,0 +1,89 @@
+//! The Markdown of each kind of hover.
+
+use std::path::Path;
+
+use super::shown::mark;
+use super::{Links, Shown, fenced, literal, markdown, one_line, place, sanitize::sanitize};
+use crate::answer::{Citation, Span};
+use crate::workspace::Document;
+
+/// A hover shares its window with the language's own server.
+const MAX_CLAIMS: usize = 3;
+const MAX_CLAIM_CHARS: usize = 400;
+const MAX_TITLE_CHARS: usize = 160;
+const MAX_CODE_LINES: u32 = 30;
+/// A minified bundle is a single line.
+const MAX_LINE_CHARS: usize = 240;
+pub const SEPARATOR: &str = "\n\n---\n\n";
+
+/// A whole answer, under its question.
+pub fn answer(shown: &Shown, links: Links) -> String {
+    let (question, summary) = (title(&shown.answer.question), literal(&shown.summary()));
+    format!("**{question}**\n\n{}\n\n*{summary}*", shown.markdown(links))
+}
+
+/// What answers say of the lines that they cite.
+pub fn claims<'a>(citing: impl Iterator<Item = (&'a Shown, &'a Citation)>) -> Option<String> {
+    let part = |(shown, citation): (&Shown, &Citation)| {
+        let stale = mark(citation).map_or("", |_| " (these lines have changed since)");
+        let source = format!("Cited for *{}*{stale}", title(&shown.answer.question));
+        with_claim(source, &citation.claim)
+    };
+    let mut parts: Vec<String> = citing.take(MAX_CLAIMS).map(part).collect();
+    parts.dedup();
+    (!parts.is_empty()).then(|| parts.join(SEPARATOR))
+}
+
+/// What a note says of the lines that it cites. `at` is the note's own line that says so.
+pub fn note(
+    heading: &str,
+    at: &Span,
+    file: &Path,
+    claim: &str,
+    stale: bool,
+    links: Links,
+) -> String {
+    let link = links.map(|link| link(file, at.start_line));
+    let stale = if stale { "; these lines have changed since" } else { "" };
+    let at = place(&at.to_string(), link.as_deref());
+    with_claim(format!("Note **{}** ({at}{stale})", title(heading)), claim)
+}
+
+/// The lines that a `path:line` names.
+pub fn code(document: &Document, span: &Span, file: Option<&Path>, links: Links) -> String {
+    let link = links.zip(file).map(|(link, file)| link(file, span.start_line));
+    let heading = place(&span.label(document.revision.as_deref()), link.as_deref());
+    format!("{heading}\n\n{}", fenced(language(&span.path), &preview(document, span)))
+}
+
+/// The first lines of a span, each cut to a width that can be read.
+pub fn preview(document: &Document, span: &Span) -> String {
+    let last = span.end_line.min(span.start_line.saturating_add(MAX_CODE_LINES - 1));
+    let cut = |line: &str| match line.char_indices().nth(MAX_LINE_CHARS) {
+        Some((at, _)) => format!("{}…", &line[..at]),
+        None => line.to_owned(),
+    };
+    let more = (last < span.end_line.min(document.line_count())).then(|| "…".to_owned());
+    document.lines(span.start_line, last).map(cut).chain(more).collect::<Vec<_>>().join("\n")
+}
+
+/// Editors know most languages by their extension too; these are the common exceptions.
+fn language(path: &str) -> &str {
+    match Path::new(path).extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
+        "py" => "python",
+        "rs" => "rust",
+        "js" => "javascript",
+        "ts" => "typescript",
+        "h" => "c",
+        other => other,
+    }
+}
+
+fn with_claim(source: String, claim: &str) -> String {
+    let claim = markdown::write(&sanitize(&one_line(claim, MAX_CLAIM_CHARS), &[]));
+    if claim.is_empty() { source } else { format!("{claim}\n\n{source}") }
+}
+
+fn title(text: &str) -> String {
+    literal(&one_line(text.trim_start().lines().next().unwrap_or_default(), MAX_TITLE_CHARS))
+}

@@ -1,0 +1,38 @@
+//! Writes safe pieces as HTML, for a client's own panel.
+
+use pulldown_cmark::{Event, Tag};
+
+use super::printable;
+use super::sanitize::{Cite, Piece};
+
+pub fn write(pieces: &[Piece<'_>]) -> String {
+    let events = pieces.iter().map(|piece| match piece {
+        Piece::Cite(cite) => Event::InlineHtml(citation(cite).into()),
+        // Alignment would become a `style` attribute, which a strict content policy forbids.
+        Piece::Event(Event::Start(Tag::Table(_))) => Event::Start(Tag::Table(Vec::new())),
+        Piece::Event(event) => event.clone(),
+    });
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    html
+}
+
+/// Untrusted text, for an element or a quoted attribute.
+pub fn escape(text: &str) -> String {
+    let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;")];
+    entities.iter().fold(printable(text), |text, (raw, entity)| text.replace(raw, entity))
+}
+
+fn citation(cite: &Cite) -> String {
+    let mark = cite.mark.map(|mark| format!(" ({mark})")).unwrap_or_default();
+    let (classes, title, label) = (&cite.classes, escape(&cite.title), escape(&cite.label));
+    match cite.opens {
+        true => format!(
+            r##"<a class="citation {classes}" data-citation="{}" href="#" title="{title}">{label}{mark}</a>"##,
+            cite.index
+        ),
+        false => {
+            format!(r#"<span class="citation {classes}" title="{title}">{label}{mark}</span>"#)
+        }
+    }
+}

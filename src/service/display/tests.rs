@@ -1,0 +1,186 @@
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use super::*;
+use crate::answer::{Answer, Citation, Span, State, Status, WebLink};
+
+const LINKS: Links = Some(|file: &Path, line| format!("file://{}#L{line}", file.display()));
+
+/// An answer in which `a.py:1` is verified and `b.py:2` is not.
+fn shown(text: &str) -> Shown {
+    let cite = |span: Span, status| Citation {
+        mentions: text.match_indices(&span.to_string()).map(|(at, s)| at..at + s.len()).collect(),
+        span,
+        status,
+        reason: None,
+        revision: None,
+        state: None,
+        claim: String::new(),
+        anchor: None,
+    };
+    let citations = vec![
+        cite(Span::new("a.py", 1, 1), Status::Verified),
+        cite(Span::new("b.py", 2, 2), Status::Unverified),
+    ];
+    let answer = Answer { text: text.into(), citations, ..Default::default() };
+    Shown {
+        answer,
+        index: 0,
+        files: vec![Some("/a.py".into()), None],
+        asked: None,
+        proposals: vec![],
+    }
+}
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    assert_eq!(shown(text).markdown(LINKS), expected);
+}
+
+#[test]
+fn ordinary_markdown_comes_back_as_it_was() {
+    let text = "## Setup\n\nCall `open()` with *one* of **two** modes, as in snake_case[0] < 3.\n\n\
+        1. First\n   - inner\n2. Second\n\n```rust\nlet x = \"<b>\";\n\nx\n```\n\n> Quoted\n\n\
+        | Key | Value |\n|---|---|\n| `a` | 1 |";
+    check(text, text);
+}
+
+#[test]
+fn only_a_checked_citation_becomes_a_link_in_any_dress() {
+    let link = "[a.py:1](file:///a.py#L1)";
+    for dress in ["a.py:1", "`a.py:1`", "[a.py:1](https://evil.test/)", "[`a.py:1`](a.py:1)"] {
+        check(&format!("See {dress} and `b.py:2`."), &format!("See {link} and b.py:2."));
+    }
+    check("See [the default](a.py:1).", &format!("See the default ({link})."));
+}
+
+#[test]
+fn links_images_html_and_escapes_are_defused() {
+    check("![alt](https://evil.test/?k=1) [run](command:x) <b>hi</b>", r"alt run \<b>hi\</b>");
+    check("<https://evil.test/x> www.evil.test", "`https://evil.test/x` `www.evil.test`");
+    check("a\u{1b}[2Jb&#27;c\u{202e}", "a[2Jbc");
+    check("[x][1]\n\n[1]: command:x", "x");
+}
+
+#[test]
+fn a_stale_citation_says_so_and_a_gone_one_is_no_link() {
+    let mut shown = shown("a.py:1");
+    shown.answer.citations[0].span = Span::new("a.py", 4, 4);
+    shown.answer.citations[0].state = Some(State::Changed);
+    assert_eq!(shown.markdown(LINKS), "[a.py:4](file:///a.py#L4) (changed)");
+    shown.answer.citations[0].state = Some(State::Gone);
+    assert_eq!(shown.markdown(LINKS), "a.py:4 (gone)");
+    assert!(!shown.html().contains("<a "));
+}
+
+#[test]
+fn web_links_stand_apart_with_their_host() {
+    let mut shown = shown("Text.");
+    let link = |url: &str| WebLink { title: "A ](x) page".into(), url: url.into() };
+    shown.answer.links = vec![link("https://example.org/a_(b)"), link("command:x")];
+    let expected =
+        "Text.\n\nFrom the web:\n\n- [A  (x) page (example.org)](https://example.org/a_%28b%29)";
+    assert_eq!(shown.markdown(LINKS), expected);
+}
+
+#[test]
+fn an_odd_path_is_not_escaped() {
+    assert_eq!(place("src/my_mod/a.py:3-4", None), "src/my_mod/a.py:3-4");
+    assert_eq!(place("app/[id]/__init__.py:3", Some("u")), "[`app/[id]/__init__.py:3`](u)");
+}
+
+#[test]
+fn lines_move_with_an_edit_above_them() {
+    let shifted = |first_line, removed_breaks, added_breaks, ends_at_line_start| {
+        let (mut start, mut end) = (5, 7);
+        LineEdit { first_line, removed_breaks, added_breaks, ends_at_line_start }
+            .shift(&mut start, &mut end);
+        (start, end)
+    };
+    assert_eq!(shifted(5, 0, 2, true), (7, 9));
+    assert_eq!(shifted(2, 3, 0, true), (2, 4));
+    assert_eq!(shifted(6, 0, 1, false), (5, 8));
+    assert_eq!(shifted(7, 0, 1, false), (5, 7));
+    assert_eq!(shifted(1, 20, 0, false), (1, 1));
+}
+
+fn hostile_text() -> impl Strategy<Value = String> {
+    let parts: &[&str] = &[
+        "a.py:1",
+        "b.py:2",
+        "x",
+        " ",
+        "    ",
+        "\n",
+        "\n\n",
+        "\r",
+        "\t",
+        "`",
+        "``",
+        "```",
+        "\n```\n",
+        "~~~",
+        "\\",
+        "!",
+        "[",
+        "]",
+        "(",
+        ")",
+        "](",
+        "[x](command:x)",
+        "![x](http://e/)",
+        "]: ",
+        "<",
+        ">",
+        "<img src=x>",
+        "`<img src=x>`",
+        "`[x](y)`",
+        "<!--",
+        "&lt;",
+        "&#10;",
+        "&#96;",
+        "&#32;",
+        "&#xf8f0;",
+        "|",
+        "\n|a|b|\n|-|-|\n",
+        "\n- ",
+        "\n1. ",
+        "\n> ",
+        "# ",
+        "*",
+        "_",
+        "---",
+        "===",
+        "http://e/",
+        "\u{1b}",
+    ];
+    prop::collection::vec(prop::sample::select(parts), 0..24).prop_map(|parts| parts.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn nothing_unsafe_survives(text in hostile_text()) {
+        let mut shown = shown(&text);
+        shown.answer.question.clone_from(&text);
+        shown.answer.warnings.push(text);
+        let markdown = hover::answer(&shown, LINKS);
+        for options in [Options::empty(), Options::ENABLE_TABLES] {
+            for event in Parser::new_ext(&markdown, options) {
+                let safe = match &event {
+                    Event::Start(Tag::Link { dest_url, .. }) => &**dest_url == "file:///a.py#L1",
+                    Event::Start(Tag::Image { .. }) | Event::Html(_) | Event::InlineHtml(_) => false,
+                    _ => true,
+                };
+                prop_assert!(safe, "{:?} in {:?}", event, markdown);
+            }
+        }
+        let html = shown.html();
+        prop_assert!(["<img", "<!--", "\x1b"].iter().all(|it| !html.contains(it)));
+        prop_assert_eq!(html.matches("<a ").count(), html.matches("data-citation=\"0\" href=\"#\"").count());
+    }
+}
