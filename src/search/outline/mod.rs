@@ -7,6 +7,7 @@ mod calls;
 mod languages;
 mod markdown;
 mod parse;
+mod skeleton;
 #[cfg(test)]
 mod tests;
 mod walk;

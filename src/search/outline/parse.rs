@@ -16,6 +16,11 @@ const MAX_MEAN_LINE_BYTES: usize = 500;
 /// Recovering from syntax errors can be quadratic, so size alone does not bound the time.
 const MAX_PARSE_TIME: Duration = Duration::from_secs(2);
 
+pub fn is_parseable(text: &str) -> bool {
+    let lines = || memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+    text.len() <= MAX_PARSED_BYTES && text.len() / lines() <= MAX_MEAN_LINE_BYTES
+}
+
 /// A parser for one file. All that it parses shares one deadline.
 pub struct Parser {
     parser: tree_sitter::Parser,
@@ -32,12 +37,8 @@ impl Parser {
     /// The tree of `text`, unless that would pass a limit.
     pub fn parse(&mut self, text: &str) -> Option<Tree> {
         let bytes = text.as_bytes();
-        let lines = memchr::memchr_iter(b'\n', bytes).count() + 1;
         let deadline = self.deadline;
-        if bytes.len() > MAX_PARSED_BYTES
-            || bytes.len() / lines > MAX_MEAN_LINE_BYTES
-            || Instant::now() > deadline
-        {
+        if !is_parseable(text) || Instant::now() > deadline {
             return None;
         }
         let mut on_progress = |_: &ParseState| match Instant::now() > deadline {

@@ -398,3 +398,20 @@ proptest! {
         }
     }
 }
+
+/// Emptying bodies is only a short cut: each of these is laid out to mislead it.
+#[test]
+fn odd_layout_changes_no_outline() {
+    let python = "def a(x=')'):\n    s = '''\ndef not_one():\n    pass\n'''\n\n\
+        def b(\n    y,\n):\n    y = 1\n# Commented out.\n    return y\n\n# About c.\ndef c(): pass\n";
+    check("a.py", python, "function a 1-5, function b 7-12, function c 14-15");
+    let go = "package a\nfunc A() {\n\ts := `{\n}\n`\n}\nfunc B() {\n\tb()\n}\n";
+    check("a.go", go, "function A 2-6, function B 7-9");
+    let c = "int a(void)\n{\n#if X\n\tb();\n#endif\nout:\n\treturn 0;\n}\nint b(void) { }\n";
+    check("a.c", c, "function a 1-8, function b 9-9");
+    check(
+        "A.java",
+        "public record A(int x) {\n  void b() {\n  }\n}\n",
+        "class A 1-4, method A.b 2-3",
+    );
+}

@@ -5,7 +5,8 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::languages::{Language, Step};
-use super::parse::Parser;
+use super::parse::{Parser, is_parseable};
+use super::skeleton::skeleton;
 use super::{Definition, Kind, segments};
 
 /// The walk recurses, and no one nests definitions this deep by hand.
@@ -15,6 +16,10 @@ const MAX_DEPTH: usize = 64;
 const MAX_NAME_BYTES: usize = 200;
 
 pub fn definitions(language: &Language, text: &str) -> Vec<Definition> {
+    if !is_parseable(text) {
+        return Vec::new();
+    }
+    let text = &skeleton(text, language.syntax.bodies);
     let mut walk = Walk { language, parser: Parser::new(language), found: Vec::new(), lead: None };
     walk.parse(Scope { text, first_line: 1, parent: None, depth: 0 });
     walk.found
@@ -58,7 +63,7 @@ impl Walk<'_> {
         if node.is_error() {
             return self.enter(node, scope);
         }
-        match (self.language.rule)(node, scope.text) {
+        match (self.language.syntax.rule)(node, scope.text) {
             Step::Skip => {}
             Step::Enter => self.enter(node, scope),
             Step::Lead => self.extend_lead(node, scope),

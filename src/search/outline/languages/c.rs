@@ -2,7 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::{Kind, Step, holder, leaf, name};
+use super::{Bodies, Kind, Step, Syntax, holder, leaf, name};
+
+pub const SYNTAX: Syntax = Syntax { rule, bodies: Bodies::Braced(opens_body) };
 
 /// Both languages use `.h`.
 pub fn is_cpp_header(text: &str) -> bool {
@@ -13,7 +15,7 @@ pub fn is_cpp_header(text: &str) -> bool {
     })
 }
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "comment" | "template_parameter_list" | "requires_clause" => Step::Lead,
         "function_definition" => match declared(node) {
@@ -91,4 +93,12 @@ fn type_kind(specifier: Node<'_>) -> Kind {
         "enum_specifier" => Kind::Enum,
         _ => Kind::Struct,
     }
+}
+
+/// A function's body, or a table of data.
+fn opens_body(line: &str) -> bool {
+    let endings = [")", ") const", " override", "="];
+    endings.iter().any(|it| line.ends_with(it))
+        && !line.contains("__attribute__")
+        && !line.starts_with("typedef")
 }

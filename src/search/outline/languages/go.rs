@@ -1,8 +1,11 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, holder, innermost, leaf, name};
+use super::{Bodies, Kind, Step, Syntax, holder, innermost, leaf, name};
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax =
+    Syntax { rule, bodies: Bodies::Braced(|line| line.starts_with("func ")) };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "comment" => Step::Lead,
         "function_declaration" | "method_elem" => leaf(Kind::Function, name(node)),

@@ -1,8 +1,10 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, holder, leaf, name};
+use super::{Bodies, Kind, Step, Syntax, holder, is_signature, leaf, name};
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax = Syntax { rule, bodies: Bodies::Braced(is_signature) };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "line_comment" | "block_comment" => Step::Lead,
         "class_declaration" | "record_declaration" => holder(Kind::Class, name(node), node),

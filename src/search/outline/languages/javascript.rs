@@ -2,9 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::{Kind, Step, holder, leaf, name, spelling};
+use super::{Bodies, Kind, Step, Syntax, holder, leaf, name, spelling};
 
-pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax = Syntax { rule, bodies: Bodies::Braced(is_control_flow) };
+
+fn rule<'tree>(node: Node<'tree>, text: &str) -> Step<'tree> {
     let field = |field| node.child_by_field_name(field);
     match node.kind() {
         "comment" | "decorator" => Step::Lead,
@@ -80,4 +82,11 @@ fn bound<'tree>(name: Option<Node<'tree>>, value: Node<'tree>) -> Option<Step<'t
         _ => return None,
     };
     Some(holder(kind, name, value))
+}
+
+fn is_control_flow(line: &str) -> bool {
+    let keywords = ["if (", "for (", "while (", "switch (", "try", "} else", "} catch"];
+    keywords.iter().any(|keyword| line.starts_with(keyword))
+        && !line.ends_with("=>")
+        && !line.contains("function")
 }

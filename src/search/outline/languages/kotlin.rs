@@ -1,8 +1,10 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, child, holder, leaf};
+use super::{Bodies, Kind, Step, Syntax, child, declares, holder, leaf};
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax = Syntax { rule, bodies: Bodies::Braced(|line| declares("fun", line)) };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "line_comment" | "multiline_comment" => Step::Lead,
         "class_declaration" | "object_declaration" => {

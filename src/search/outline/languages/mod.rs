@@ -15,14 +15,18 @@ mod swift;
 use tree_sitter::Node;
 
 use super::Kind;
+use super::skeleton::Bodies;
 
 pub struct Language {
     pub grammar: tree_sitter::Language,
-    pub rule: Rule,
+    pub syntax: Syntax,
 }
 
-/// Says what a node is, given the text that it was parsed from.
-type Rule = for<'tree> fn(Node<'tree>, &str) -> Step<'tree>;
+pub struct Syntax {
+    /// Says what a node is, given the text that it was parsed from.
+    pub rule: for<'tree> fn(Node<'tree>, &str) -> Step<'tree>,
+    pub bodies: Bodies,
+}
 
 pub enum Step<'tree> {
     /// It holds no definition.
@@ -47,27 +51,40 @@ pub enum Step<'tree> {
 
 pub fn of(path: &str, text: &str) -> Option<Language> {
     let (_, extension) = path.rsplit_once('.')?;
-    let (grammar, rule): (_, Rule) = match extension.to_ascii_lowercase().as_str() {
-        "rs" => (tree_sitter_rust::LANGUAGE, rust::rule),
-        "py" | "pyi" | "pyw" => (tree_sitter_python::LANGUAGE, python::rule),
-        "js" | "jsx" | "mjs" | "cjs" => (tree_sitter_javascript::LANGUAGE, javascript::rule),
-        "ts" | "mts" | "cts" => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT, javascript::rule),
-        "tsx" => (tree_sitter_typescript::LANGUAGE_TSX, javascript::rule),
-        "go" => (tree_sitter_go::LANGUAGE, go::rule),
-        "java" => (tree_sitter_java::LANGUAGE, java::rule),
-        "c" => (tree_sitter_c::LANGUAGE, c::rule),
-        "h" if !c::is_cpp_header(text) => (tree_sitter_c::LANGUAGE, c::rule),
+    let (grammar, syntax) = match extension.to_ascii_lowercase().as_str() {
+        "rs" => (tree_sitter_rust::LANGUAGE, rust::SYNTAX),
+        "py" | "pyi" | "pyw" => (tree_sitter_python::LANGUAGE, python::SYNTAX),
+        "js" | "jsx" | "mjs" | "cjs" => (tree_sitter_javascript::LANGUAGE, javascript::SYNTAX),
+        "ts" | "mts" | "cts" => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT, javascript::SYNTAX),
+        "tsx" => (tree_sitter_typescript::LANGUAGE_TSX, javascript::SYNTAX),
+        "go" => (tree_sitter_go::LANGUAGE, go::SYNTAX),
+        "java" => (tree_sitter_java::LANGUAGE, java::SYNTAX),
+        "c" => (tree_sitter_c::LANGUAGE, c::SYNTAX),
+        "h" if !c::is_cpp_header(text) => (tree_sitter_c::LANGUAGE, c::SYNTAX),
         "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "inl" | "cu" | "cuh" => {
-            (tree_sitter_cpp::LANGUAGE, c::rule)
+            (tree_sitter_cpp::LANGUAGE, c::SYNTAX)
         }
-        "cs" => (tree_sitter_c_sharp::LANGUAGE, csharp::rule),
-        "rb" | "rake" | "gemspec" => (tree_sitter_ruby::LANGUAGE, ruby::rule),
-        "php" => (tree_sitter_php::LANGUAGE_PHP, php::rule),
-        "kt" | "kts" => (tree_sitter_kotlin_sg::LANGUAGE, kotlin::rule),
-        "swift" => (tree_sitter_swift::LANGUAGE, swift::rule),
+        "cs" => (tree_sitter_c_sharp::LANGUAGE, csharp::SYNTAX),
+        "rb" | "rake" | "gemspec" => (tree_sitter_ruby::LANGUAGE, ruby::SYNTAX),
+        "php" => (tree_sitter_php::LANGUAGE_PHP, php::SYNTAX),
+        "kt" | "kts" => (tree_sitter_kotlin_sg::LANGUAGE, kotlin::SYNTAX),
+        "swift" => (tree_sitter_swift::LANGUAGE, swift::SYNTAX),
         _ => return None,
     };
-    Some(Language { grammar: grammar.into(), rule })
+    Some(Language { grammar: grammar.into(), syntax })
+}
+
+/// Whether a line starts a function in a language that has a keyword for one.
+fn declares(keyword: &str, line: &str) -> bool {
+    line.split_once('(').is_some_and(|(before, _)| before.split(' ').any(|word| word == keyword))
+}
+
+/// Whether a line holds a whole signature, in a language where a class may have parameters too.
+fn is_signature(line: &str) -> bool {
+    let is_type =
+        ["class", "record", "struct", "enum", "interface"].iter().any(|it| declares(it, line));
+    let starts_declaration = ["public ", "private ", "protected ", "internal ", "static ", "void "];
+    starts_declaration.iter().any(|it| line.starts_with(it)) && line.contains('(') && !is_type
 }
 
 /// A definition that is not looked into.

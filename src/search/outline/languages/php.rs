@@ -1,8 +1,11 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, child, holder, leaf, name};
+use super::{Bodies, Kind, Step, Syntax, child, declares, holder, leaf, name};
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax =
+    Syntax { rule, bodies: Bodies::Braced(|line| declares("function", line)) };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "comment" => Step::Lead,
         "class_declaration" => holder(Kind::Class, name(node), node),

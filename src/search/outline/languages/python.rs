@@ -1,8 +1,10 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, holder, leaf, name};
+use super::{Bodies, Kind, Step, Syntax, holder, leaf, name};
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax = Syntax { rule, bodies: Bodies::Indented };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "comment" | "decorator" => Step::Lead,
         "function_definition" => leaf(Kind::Function, name(node)),

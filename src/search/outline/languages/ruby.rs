@@ -1,8 +1,10 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, holder, leaf, name};
+use super::{Bodies, Kind, Step, Syntax, holder, leaf, name};
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax = Syntax { rule, bodies: Bodies::Kept };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "comment" => Step::Lead,
         "class" => holder(Kind::Class, name(node), node),

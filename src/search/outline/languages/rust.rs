@@ -1,8 +1,13 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, child, holder, innermost, leaf, name, spelling};
+use super::{Bodies, Kind, Step, Syntax, child, declares, holder, innermost, leaf, name, spelling};
 
-pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax = Syntax {
+    rule,
+    bodies: Bodies::Braced(|line| declares("fn", line) || line.starts_with(") ->")),
+};
+
+fn rule<'tree>(node: Node<'tree>, text: &str) -> Step<'tree> {
     match node.kind() {
         "line_comment" if spelling(node, text).starts_with("//!") => Step::Skip,
         "line_comment" | "block_comment" | "attribute_item" => Step::Lead,

@@ -1,8 +1,10 @@
 use tree_sitter::Node;
 
-use super::{Kind, Step, child, holder, innermost, leaf, name};
+use super::{Bodies, Kind, Step, Syntax, child, declares, holder, innermost, leaf, name};
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
+pub const SYNTAX: Syntax = Syntax { rule, bodies: Bodies::Braced(|line| declares("func", line)) };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
     match node.kind() {
         "comment" | "multiline_comment" => Step::Lead,
         "class_declaration" => {
