@@ -1,0 +1,56 @@
+//! Finds where a symbol is defined: an exact search for its name, then outlines of the likely files.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use tokio_util::sync::CancellationToken;
+
+use super::outline::Definition;
+use super::terms::words;
+use super::{FileMatches, Index, Query, Search, declared_name, role};
+use crate::workspace::{Document, View};
+
+/// The files that are parsed for one symbol.
+const MAX_FILES: usize = 64;
+/// Files in which no line looks like the definition are parsed only to make up this number.
+const MIN_FILES: usize = 12;
+
+impl Index {
+    /// The definitions of `symbol`, bare or qualified: source first, then tests, then the rest.
+    pub fn definitions(
+        &self,
+        view: &View,
+        symbol: &str,
+    ) -> Result<Vec<(Arc<Document>, Definition)>> {
+        let names: Vec<_> = words(symbol).collect();
+        let Some((&name, owners)) = names.split_last() else { return Ok(Vec::new()) };
+        let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
+        let mut files = Vec::new();
+        self.search(view, &Search::new(&query)?, &CancellationToken::new(), |found| {
+            let FileMatches { document, lines } = found;
+            let declares = lines.iter().any(|&n| declared_name(document.line(n)) == Some(name));
+            let names_owner = declares
+                && owners.last().is_none_or(|owner| {
+                    document.text().contains(owner) || document.path.contains(owner)
+                });
+            let order = (!declares, !names_owner, role(&document.path));
+            files.insert(files.partition_point(|(other, _)| *other <= order), (order, document));
+            files.truncate(MAX_FILES);
+            ControlFlow::Continue(())
+        })?;
+        let likely = files.partition_point(|((unlikely, ..), _)| !unlikely);
+        files.truncate(likely.max(MIN_FILES));
+
+        let in_file = |(_, document): (_, Arc<Document>)| {
+            // The view's copy, which is the one that citations are checked against.
+            let Ok(document) = view.read(&document.path) else { return Vec::new() };
+            let outline = self.outline(&document);
+            outline.named(symbol).into_iter().map(|it| (document.clone(), it.clone())).collect()
+        };
+        let mut found: Vec<_> = files.into_par_iter().flat_map_iter(in_file).collect();
+        found.sort_by_key(|(document, _)| role(&document.path));
+        Ok(found)
+    }
+}

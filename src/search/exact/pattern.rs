@@ -1,0 +1,93 @@
+//! A query compiled into a matcher, and into the conditions that rule files out.
+
+use std::ops::Range;
+
+use anyhow::{Result, anyhow, ensure};
+use encoding_rs::{Encoding, UTF_8};
+use grep_matcher::{LineMatchKind, Matcher};
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use memchr::{memchr, memchr_iter, memrchr};
+use regex::bytes::Regex;
+
+use super::Query;
+use crate::search::needs::{Gram, Needs};
+
+const MAX_PATTERN_BYTES: usize = 16 * 1024;
+/// The size of the compiled pattern. Time to compile and to match grows with it.
+const MAX_COMPILED_BYTES: usize = 10 << 20;
+
+pub struct Pattern {
+    /// ripgrep's own, so that the matches are the same.
+    matcher: RegexMatcher,
+    needle: Option<Regex>,
+    pub(super) grams: Needs<Gram>,
+}
+
+impl Pattern {
+    pub fn new(query: &Query) -> Result<Self> {
+        let pattern = query.pattern.as_str();
+        ensure!(pattern.len() <= MAX_PATTERN_BYTES, "the pattern is over the limit of 16 KB");
+        ensure!(!pattern.contains('\n'), "a match lies within one line: search for one of the lines");
+        let source = if query.literal { regex_syntax::escape(pattern) } else { pattern.to_owned() };
+        let mut parser = regex_syntax::ParserBuilder::new();
+        parser.utf8(false).multi_line(true).case_insensitive(query.ignore_case);
+        let parsed = parser.build().parse(&source).map_err(|error| invalid(&error))?;
+        let matcher = RegexMatcherBuilder::new()
+            .multi_line(true)
+            .line_terminator(Some(b'\n'))
+            .case_insensitive(query.ignore_case)
+            .word(query.word)
+            .size_limit(MAX_COMPILED_BYTES)
+            .build(&source)
+            .map_err(|error| invalid(&error))?;
+        let needs = Needs::of(&parsed);
+        Ok(Self { matcher, needle: needs.needle(), grams: needs.grams() })
+    }
+
+    /// The bytes of the first match in a line.
+    pub fn find(&self, line: &str) -> Option<Range<usize>> {
+        let found = self.matcher.find(line.as_bytes()).ok()??;
+        Some(line.floor_char_boundary(found.start())..line.ceil_char_boundary(found.end()))
+    }
+
+    /// Whether a file's raw bytes show that its text has no match.
+    pub(super) fn rules_out(&self, raw: &[u8]) -> bool {
+        let is_utf8 = Encoding::for_bom(raw).is_none_or(|(encoding, _)| encoding == UTF_8);
+        is_utf8 && self.needle.as_ref().is_some_and(|needle| !needle.is_match(raw))
+    }
+
+    /// The numbers of the lines that match.
+    pub(super) fn lines(&self, text: &str) -> Vec<u32> {
+        let (mut rest, mut number, mut lines) = (text.as_bytes(), 1, Vec::new());
+        while let Some(at) = self.next_candidate(rest) {
+            let start = memrchr(b'\n', &rest[..at]).map_or(0, |before| before + 1);
+            let end = memchr(b'\n', &rest[at..]).map_or(rest.len(), |length| at + length);
+            number += memchr_iter(b'\n', &rest[..start]).count() as u32;
+            // Nothing follows the last line end, not even an empty line.
+            if start < rest.len() && self.matcher.is_match(&rest[start..end]) == Ok(true) {
+                lines.push(number);
+            }
+            let Some(after) = rest.get(end + 1..) else { break };
+            (rest, number) = (after, number + 1);
+        }
+        lines
+    }
+
+    /// A place in the first line that may match.
+    fn next_candidate(&self, text: &[u8]) -> Option<usize> {
+        // `\A` and `\z` hold at the ends of each line, so such a pattern is tried on every one.
+        if self.matcher.line_terminator().is_none() {
+            return Some(0);
+        }
+        let (LineMatchKind::Confirmed(at) | LineMatchKind::Candidate(at)) =
+            self.matcher.find_candidate_line(text).ok()??;
+        Some(at)
+    }
+}
+
+/// The parser's message draws the pattern over several lines, and ends with the cause.
+fn invalid(error: &dyn std::error::Error) -> anyhow::Error {
+    let message = error.to_string();
+    let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+    anyhow!("invalid regex: {cause}; mend it, or search for it as literal text")
+}

@@ -1,0 +1,114 @@
+//! A workspace's folder in the user's cache, and the bounds on that cache.
+//!
+//! There is no manifest and no lock: the index is whichever segments the folder holds. Two
+//! processes at worst index a file twice, and a kill loses only the batches in progress.
+
+use std::cmp::Reverse;
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::blocks::Storage;
+use super::segment::Segment;
+use crate::config::{cache_dir, create_private_dir};
+use crate::workspace::Workspace;
+
+const MAX_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+/// For the indexes of all other workspaces together. Those used longest ago go first.
+const MAX_CACHE_BYTES: u64 = 2 << 30;
+/// Writing a segment takes well under a second, so an older draft was left by a kill.
+const MAX_DRAFT_AGE: Duration = Duration::from_secs(600);
+/// Names the roots, one a line. Its time is that of the last use.
+const ROOTS_FILE: &str = "roots";
+const SEGMENT_ENDING: &str = ".segment";
+
+pub struct Folder {
+    pub path: PathBuf,
+    roots: String,
+}
+
+impl Folder {
+    pub fn of(workspace: &Workspace) -> Result<Self> {
+        let roots = workspace.roots().iter().map(|root| format!("{}\n", root.path.display()));
+        Ok(Self { path: cache_dir()?.join("index").join(workspace.key()), roots: roots.collect() })
+    }
+
+    pub fn segment_ids(&self) -> Vec<u64> {
+        let id = |entry: DirEntry| {
+            u64::from_str_radix(entry.file_name().to_str()?.strip_suffix(SEGMENT_ENDING)?, 16).ok()
+        };
+        entries(&self.path).filter_map(id).collect()
+    }
+
+    pub fn open(&self, id: u64) -> io::Result<Segment> {
+        Segment::open(id, Storage::Disk { path: self.segment_path(id), id })
+    }
+
+    pub fn write(&self, id: u64, bytes: &[u8]) -> io::Result<Storage> {
+        create_private_dir(&self.path)?;
+        Storage::write(&self.segment_path(id), id, bytes)
+    }
+
+    /// A segment that cannot be removed only takes up room.
+    pub fn remove(&self, id: u64) {
+        fs::remove_file(self.segment_path(id)).ok();
+    }
+
+    pub fn bytes(&self) -> u64 {
+        bytes_in(&self.path)
+    }
+
+    pub fn mark_used(&self) -> io::Result<()> {
+        create_private_dir(&self.path)?;
+        let mut draft = tempfile::NamedTempFile::new_in(&self.path)?;
+        io::Write::write_all(&mut draft, self.roots.as_bytes())?;
+        draft.persist(self.path.join(ROOTS_FILE))?;
+        Ok(())
+    }
+
+    /// Drops abandoned drafts, and the indexes of workspaces that are gone, long unused, or past
+    /// the cache's size.
+    pub fn prune(&self) {
+        for path in entries(&self.path).map(|entry| entry.path()) {
+            let is_draft = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+            if is_draft && age(&path) > MAX_DRAFT_AGE {
+                fs::remove_file(path).ok();
+            }
+        }
+        let all = self.path.parent().into_iter().flat_map(entries).map(|entry| entry.path());
+        let mut others: Vec<_> = all.filter(|path| *path != self.path).collect();
+        let unused = |path: &Path| age(&path.join(ROOTS_FILE));
+        others.sort_by_cached_key(|path| Reverse(unused(path)));
+        let mut kept_bytes = 0;
+        while let Some(path) = others.pop() {
+            let roots = fs::read_to_string(path.join(ROOTS_FILE)).unwrap_or_default();
+            let is_gone = roots.lines().any(|root| !Path::new(root).is_dir());
+            let with_it = kept_bytes + bytes_in(&path);
+            if is_gone || unused(&path) > MAX_UNUSED || with_it > MAX_CACHE_BYTES {
+                fs::remove_dir_all(path).ok();
+            } else {
+                kept_bytes = with_it;
+            }
+        }
+    }
+
+    fn segment_path(&self, id: u64) -> PathBuf {
+        self.path.join(format!("{id:016x}{SEGMENT_ENDING}"))
+    }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+fn bytes_in(folder: &Path) -> u64 {
+    entries(folder).filter_map(|entry| entry.metadata().ok()).map(|found| found.len()).sum()
+}
+
+fn age(path: &Path) -> Duration {
+    let modified = fs::metadata(path).and_then(|found| found.modified());
+    modified.ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
+}

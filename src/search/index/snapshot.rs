@@ -1,0 +1,135 @@
+//! The segments as they bear on one listing: which of their files are still current, and where.
+
+use std::io;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::postings::Posting;
+use super::segment::{BINARY, Segment};
+use crate::search::needs::{Gram, Needs};
+use crate::search::terms::Term;
+use crate::workspace::{FileEntry, View};
+
+/// Reading more rows than this would cost more than the scan that it saves.
+const MAX_GRAMS: usize = 2048;
+
+/// Files are numbered by their place in the listing.
+pub struct Snapshot {
+    pub keys: Vec<Key>,
+    pub parts: Vec<Part>,
+    /// Each file's length in terms, if it is indexed.
+    lengths: Vec<Option<u32>>,
+}
+
+pub struct Part {
+    pub segment: Arc<Segment>,
+    /// The listed file that each of the segment's files is, unless it has changed or gone.
+    pub files: Vec<Option<u32>>,
+}
+
+impl Snapshot {
+    /// Of two segments that hold a file, the earlier has it.
+    pub fn new(keys: Vec<Key>, segments: Vec<Arc<Segment>>) -> Self {
+        let mut unclaimed: FxHashMap<u64, u32> = keys.iter().map(|key| key.0).zip(0..).collect();
+        let mut lengths = vec![None; keys.len()];
+        let part = |segment: Arc<Segment>| {
+            let claim = |(key, &length)| {
+                let file = unclaimed.remove(key)?;
+                lengths[file as usize] = Some(length);
+                Some(file)
+            };
+            Part { files: segment.keys.iter().zip(&segment.lengths).map(claim).collect(), segment }
+        };
+        let parts = segments.into_iter().map(part).collect();
+        Self { keys, parts, lengths }
+    }
+
+    pub fn unindexed(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.lengths).filter_map(|(file, length)| length.is_none().then_some(file))
+    }
+
+    pub fn is_binary(&self, file: usize) -> bool {
+        self.lengths[file] == Some(BINARY) && !self.keys[file].is_provisional()
+    }
+
+    /// A text file's length in terms.
+    pub fn length(&self, file: usize) -> Option<u32> {
+        self.lengths[file].filter(|&length| length != BINARY)
+    }
+
+    pub fn mean_length(&self) -> f32 {
+        let lengths = (0..self.lengths.len()).filter_map(|file| self.length(file));
+        let (count, sum) = lengths.fold((0, 0), |(n, sum), length| (n + 1, sum + u64::from(length)));
+        (sum as f32 / count as f32).max(1.0)
+    }
+
+    /// For each file, whether it may meet `needs`. Whatever the index cannot vouch for may.
+    pub fn candidates(&self, needs: &Needs<Gram>) -> Vec<bool> {
+        let mut may_match = vec![true; self.keys.len()];
+        if !(1..=MAX_GRAMS).contains(&needs.count()) {
+            return may_match;
+        }
+        let found: Vec<_> = self.parts.par_iter().map(|p| p.segment.candidates(needs)).collect();
+        for (part, bits) in self.parts.iter().zip(found) {
+            let Ok(bits) = bits else { continue };
+            for (at, file) in part.files.iter().enumerate() {
+                if let Some(file) = file.map(|file| file as usize) {
+                    let is_set = bits[at / 64] >> (at % 64) & 1 == 1;
+                    may_match[file] = is_set || self.keys[file].is_provisional();
+                }
+            }
+        }
+        may_match
+    }
+
+    /// The postings of each of `terms`. After an error, a refresh mends the index.
+    pub fn postings(&self, terms: &[Term]) -> io::Result<Vec<Vec<Posting>>> {
+        let found: Vec<_> = self.parts.par_iter().map(|p| p.segment.postings(terms)).collect();
+        let mut all = vec![Vec::new(); terms.len()];
+        for (part, lists) in self.parts.iter().zip(found) {
+            let listed = |posting: Posting| {
+                Some(Posting { file: (*part.files.get(posting.file as usize)?)?, ..posting })
+            };
+            for (all, list) in all.iter_mut().zip(lists?) {
+                all.extend(list.into_iter().filter_map(listed));
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// Names one version of one file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Key(pub u64);
+
+impl Key {
+    pub fn of_each(view: &View, files: &[FileEntry]) -> Vec<Self> {
+        let now = SystemTime::now();
+        files.par_iter().with_min_len(4096).map(|file| Self::of(view, file, now)).collect()
+    }
+
+    fn of(view: &View, file: &FileEntry, now: SystemTime) -> Self {
+        let version = match file.stamp {
+            Some(stamp) => {
+                let fields = [stamp.size, stamp.modified_ns, stamp.changed_ns, stamp.inode];
+                xxh3_64(fields.map(u64::to_le_bytes).as_flattened())
+            }
+            None => {
+                let mut text = Vec::new();
+                view.raw(file, &mut text).map_or(0, |()| xxh3_64(&text))
+            }
+        };
+        let is_provisional = file.stamp.is_none_or(|stamp| stamp.is_racy(now));
+        Self(xxh3_64_with_seed(file.path.as_bytes(), version) << 1 | u64::from(is_provisional))
+    }
+
+    /// The file is an unsaved buffer, or so new that it could change again and keep its stamp.
+    /// Its entry serves ranking alone, and stays in memory.
+    pub fn is_provisional(self) -> bool {
+        self.0 & 1 == 1
+    }
+}

@@ -1,0 +1,86 @@
+//! Stage one: chooses the files worth parsing, from the index alone.
+
+use super::question::Question;
+use super::saturate;
+use crate::search::index::Snapshot;
+use crate::search::role::name_and_folders;
+use crate::search::terms::Analyzer;
+use crate::workspace::FileEntry;
+
+const MAX_FILES: usize = 30;
+/// Bounds the time to parse them. The best few are read whatever their size.
+const MAX_BYTES: u64 = 3 << 20;
+const ALWAYS_READ: usize = 3;
+/// Only this many of the best are weighed by their role.
+const MAX_CONTENDERS: usize = 2000;
+
+const LENGTH_EFFECT: f32 = 0.75;
+const DECLARED_WEIGHT: f32 = 0.5;
+const FILE_NAME_WEIGHT: f32 = 2.0;
+
+pub struct Chosen<'a> {
+    pub path: &'a str,
+    /// From 0 to 1, before the prior.
+    pub score: f32,
+    pub prior: f32,
+}
+
+pub fn choose<'a>(
+    question: &Question,
+    snapshot: &Snapshot,
+    files: &'a [FileEntry],
+    prior: impl Fn(&str) -> f32,
+) -> Vec<Chosen<'a>> {
+    let mut scored = scores(question, snapshot, files);
+    if scored.len() > MAX_CONTENDERS {
+        scored.select_nth_unstable_by(MAX_CONTENDERS, |a, b| b.1.total_cmp(&a.1));
+        scored.truncate(MAX_CONTENDERS);
+    }
+    let best = scored.iter().map(|(_, score)| *score).fold(0.0, f32::max);
+    let weigh = |(file, score): (&'a FileEntry, f32)| {
+        let size = file.stamp.map_or(0, |stamp| stamp.size);
+        (Chosen { path: &file.path, score: score / best, prior: prior(&file.path) }, size)
+    };
+    let mut contenders: Vec<_> = scored.into_iter().map(weigh).collect();
+    contenders.sort_by(|(a, _), (b, _)| (b.score * b.prior).total_cmp(&(a.score * a.prior)));
+
+    let (mut chosen, mut bytes) = (Vec::new(), 0);
+    for (contender, size) in contenders.into_iter().take(MAX_FILES) {
+        if chosen.len() < ALWAYS_READ || bytes + size <= MAX_BYTES {
+            bytes += size;
+            chosen.push(contender);
+        }
+    }
+    chosen
+}
+
+/// BM25 over each file's text, the names that it seems to define, and its own name.
+fn scores<'a>(
+    question: &Question,
+    snapshot: &Snapshot,
+    files: &'a [FileEntry],
+) -> Vec<(&'a FileEntry, f32)> {
+    let mean_length = snapshot.mean_length();
+    let (mut by_text, mut by_name) = (vec![0.0; files.len()], vec![0.0; files.len()]);
+    for term in &question.terms {
+        let value = term.weight * term.idf;
+        for posting in &term.postings {
+            let (file, counts) = (posting.file as usize, posting.counts);
+            let length = snapshot.length(file).unwrap_or_default() as f32 / mean_length;
+            let uses = counts.uses as f32 / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
+            let declared = DECLARED_WEIGHT * saturate(counts.declared as f32);
+            by_text[file] += value * (saturate(uses) + declared);
+            by_name[file] += if counts.in_name { value } else { 0.0 };
+        }
+    }
+    let mut analyzer = Analyzer::default();
+    let mut total = |file: &FileEntry, by_text: f32, by_name: f32| match by_name > 0.0 {
+        true => {
+            let parts = analyzer.count_parts(name_and_folders(&file.path).0);
+            by_text + FILE_NAME_WEIGHT * by_name / (parts.max(1) as f32).sqrt()
+        }
+        false => by_text,
+    };
+    let all = files.iter().zip(by_text).zip(by_name);
+    all.map(|((file, text), name)| (file, total(file, text, name))).filter(|it| it.1 > 0.0).collect()
+}

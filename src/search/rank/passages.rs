@@ -1,0 +1,166 @@
+//! Cuts a file into passages along its definitions, and notes the question's terms in each.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::question::{Question, TermSet, members};
+use crate::search::index::postings::MAX_RANKED_LINE_BYTES;
+use crate::search::outline::{Definition, Kind, Outline};
+use crate::search::terms::{Analyzer, Term, words};
+use crate::workspace::Document;
+
+const MAX_LINES: usize = 40;
+/// Prose and data can have very long lines.
+const MAX_PASSAGE_BYTES: usize = 6000;
+/// What follows in a longer file is left to exact search.
+const MAX_READ_BYTES: usize = 4 << 20;
+
+/// A file as one question sees it.
+pub struct Source {
+    pub document: Arc<Document>,
+    pub outline: Arc<Outline>,
+    pub passages: Vec<Passage>,
+    /// The terms on each line, from line 1 at index 1.
+    pub line_terms: Vec<TermSet>,
+    pub path_terms: TermSet,
+}
+
+#[derive(Default)]
+pub struct Passage {
+    pub first: u32,
+    pub last: u32,
+    /// The place in the outline of the definition that this is, or is a piece of.
+    pub definition: Option<usize>,
+    /// In terms.
+    pub length: u32,
+    /// How often it uses each of the question's terms.
+    pub counts: Vec<u16>,
+    pub name_terms: TermSet,
+    /// The share of the name's parts that the question holds.
+    pub name_share: f32,
+    pub owner_terms: TermSet,
+    /// The question's identifiers that it defines, a bit for each.
+    pub identifiers: u64,
+    /// The compound names that it defines, and those that it uses.
+    pub defines: Vec<Term>,
+    pub uses: Vec<Term>,
+}
+
+/// What one word is to the question.
+#[derive(Clone, Copy, Default)]
+struct Word {
+    terms: TermSet,
+    parts: u32,
+    matched_parts: u32,
+    compound: Option<Term>,
+}
+
+impl Source {
+    pub fn new(
+        document: Arc<Document>,
+        outline: Arc<Outline>,
+        question: &Question,
+        analyzer: &mut Analyzer,
+    ) -> Self {
+        let path_terms = question.terms_in(&document.path, analyzer);
+        let mut known = FxHashMap::default();
+        let mut read = |word| *known.entry(word).or_insert_with(|| Word::new(word, question, analyzer));
+        let line_count = document.line_at(MAX_READ_BYTES).min(document.line_count());
+        let mut line_terms = vec![0; line_count as usize + 1];
+        let mut passages = Vec::new();
+        for (lines, definition) in pieces(&document, &outline, line_count) {
+            let (first, last, counts) = (*lines.start(), *lines.end(), vec![0; question.terms.len()]);
+            let mut passage = Passage { first, last, definition, counts, ..Passage::default() };
+            for number in lines {
+                for word in words(document.line(number)).map(&mut read) {
+                    line_terms[number as usize] |= word.terms;
+                    members(word.terms).for_each(|term| passage.counts[term] += 1);
+                    passage.length += word.parts + u32::from(word.compound.is_some());
+                    passage.uses.extend(word.compound);
+                }
+            }
+            passage.uses.sort_unstable();
+            passage.uses.dedup();
+            if let Some(definition) = definition.map(|at| &outline.definitions[at]) {
+                let name = words(&definition.name).map(&mut read).fold(Word::default(), Word::join);
+                passage.name_terms = name.terms;
+                passage.name_share = name.matched_parts as f32 / name.parts.max(1) as f32;
+                let owners = definition.qualified.strip_suffix(&definition.name).unwrap_or_default();
+                passage.owner_terms = words(owners).fold(0, |set, word| set | read(word).terms);
+            }
+            if passage.length > 0 {
+                passages.push(passage);
+            }
+        }
+        for definition in outline.definitions.iter().filter(|it| it.kind != Kind::Impl) {
+            let at = passages.partition_point(|passage| passage.last < definition.name_line);
+            let Some(passage) = passages.get_mut(at) else { continue };
+            passage.defines.extend(read(&definition.name).compound);
+            if let Some(at) = question.identifiers.iter().position(|it| *it == definition.name) {
+                passage.identifiers |= 1 << at;
+            }
+        }
+        Self { document, outline, passages, line_terms, path_terms }
+    }
+}
+
+impl Word {
+    fn new(word: &str, question: &Question, analyzer: &mut Analyzer) -> Self {
+        let mut seen = Self::default();
+        seen.compound = analyzer.parts(word, |_, term| {
+            let bit = question.bit(term);
+            seen.terms |= bit;
+            seen.parts += 1;
+            seen.matched_parts += u32::from(bit != 0);
+        });
+        seen.terms |= seen.compound.map_or(0, |term| question.bit(term));
+        seen
+    }
+
+    fn join(self, next: Self) -> Self {
+        Self {
+            terms: self.terms | next.terms,
+            parts: self.parts + next.parts,
+            matched_parts: self.matched_parts + next.matched_parts,
+            compound: None,
+        }
+    }
+}
+
+/// Each definition without its members, and each gap between definitions, in even pieces.
+fn pieces(
+    document: &Document,
+    outline: &Outline,
+    line_count: u32,
+) -> Vec<(RangeInclusive<u32>, Option<usize>)> {
+    let mut lines: Vec<(u32, Option<usize>)> = (1..=line_count).map(|n| (n, None)).collect();
+    for (at, definition) in outline.definitions.iter().enumerate().filter(|it| stands_alone(it.1)) {
+        let own = definition.start_line as usize - 1..definition.end_line.min(line_count) as usize;
+        lines.get_mut(own).into_iter().flatten().for_each(|line| line.1 = Some(at));
+    }
+    lines.retain(|line| document.line(line.0).len() <= MAX_RANKED_LINE_BYTES);
+
+    let mut pieces = Vec::new();
+    for run in lines.chunk_by(|a, b| a.1 == b.1 && a.0 + 1 == b.0) {
+        let bytes = document.byte_range(run[0].0, run[run.len() - 1].0).len();
+        let count = run.len().div_ceil(MAX_LINES).max(bytes.div_ceil(MAX_PASSAGE_BYTES));
+        for piece in run.chunks(run.len().div_ceil(count)) {
+            let mut filled = piece.iter().filter(|line| !document.line(line.0).trim().is_empty());
+            if let Some(first) = filled.next() {
+                pieces.push((first.0..=filled.next_back().unwrap_or(first).0, first.1));
+            }
+        }
+    }
+    pieces
+}
+
+/// Fields and one-line constants read better among their neighbours.
+fn stands_alone(definition: &Definition) -> bool {
+    match definition.kind {
+        Kind::Field => false,
+        Kind::Constant | Kind::Macro | Kind::Module => definition.name_line < definition.end_line,
+        _ => true,
+    }
+}

@@ -1,0 +1,143 @@
+//! Stage two: scores the passages of the chosen files.
+
+use super::files::Chosen;
+use super::passages::{Passage, Source};
+use super::question::{Question, TermSet, idf, members};
+use super::saturate;
+
+const LENGTH_EFFECT: f32 = 0.75;
+/// How many uses in the body a term is worth in the passage's name, its owners' and the path.
+const NAME_USES: f32 = 2.0;
+const OWNER_USES: f32 = 2.0;
+const PATH_USES: f32 = 1.0;
+const WHOLE_NAME_WEIGHT: f32 = 0.5;
+const DEFINES_WEIGHT: f32 = 0.5;
+const NEIGHBOUR_WEIGHT: f32 = 0.2;
+/// A short question names a topic, which a whole file shows better than a passage does.
+const SHORT_QUESTION_WORDS: usize = 12;
+const SHORT_FILE_WEIGHT: f32 = 1.0;
+const LONG_FILE_WEIGHT: f32 = 0.5;
+/// The best passages lend some of their score to what they call and to what calls them.
+const HOP_SOURCES: usize = 5;
+const HOP_WEIGHT: f32 = 0.5;
+
+pub struct Scored<'a> {
+    pub source: &'a Source,
+    pub file: &'a Chosen<'a>,
+    pub passage: &'a Passage,
+    pub score: f32,
+}
+
+/// Returns the passages that match at all, best first, and what each term was worth.
+pub fn score<'a>(
+    question: &Question,
+    sources: &'a [(Chosen<'a>, Source)],
+) -> (Vec<Scored<'a>>, Vec<f32>) {
+    let mut all = Vec::new();
+    for (file, source) in sources {
+        all.extend(source.passages.iter().map(|passage| Scored { source, file, passage, score: 0.0 }));
+    }
+    let values = term_values(question, &all);
+    score_text(&mut all, &values);
+    add_definitions(question, &mut all);
+    add_surroundings(question, &mut all);
+    add_hop(&mut all);
+    all.retain(|it| it.score > 0.0);
+    (all, values)
+}
+
+pub fn worth(set: TermSet, values: &[f32]) -> f32 {
+    members(set).map(|term| values[term]).sum()
+}
+
+/// A term that is rare in the workspace can still be everywhere in the chosen files.
+fn term_values(question: &Question, all: &[Scored]) -> Vec<f32> {
+    let terms = question.terms.iter().enumerate();
+    let values = terms.map(|(at, term)| {
+        let holding = all.iter().filter(|it| it.passage.counts[at] > 0).count();
+        term.weight * (term.idf + idf(holding, all.len())) / 2.0
+    });
+    values.collect()
+}
+
+fn score_text(all: &mut [Scored], values: &[f32]) {
+    let mean_length = all.iter().map(|it| it.passage.length as f32).sum::<f32>() / all.len() as f32;
+    for Scored { source, passage, score, .. } in all.iter_mut() {
+        let norm = 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * passage.length as f32 / mean_length;
+        for (term, value) in values.iter().enumerate() {
+            let holds = |set: TermSet| (set >> term & 1) as f32;
+            let uses = f32::from(passage.counts[term]) / norm
+                + NAME_USES * holds(passage.name_terms)
+                + OWNER_USES * holds(passage.owner_terms)
+                + PATH_USES * holds(source.path_terms);
+            *score += value * saturate(uses);
+        }
+        *score += WHOLE_NAME_WEIGHT * worth(passage.name_terms, values) * passage.name_share;
+    }
+    scale(all);
+}
+
+fn add_definitions(question: &Question, all: &mut [Scored]) {
+    for identifier in 0..question.identifiers.len() {
+        let defines = |it: &Scored| it.passage.identifiers >> identifier & 1 == 1;
+        let share = DEFINES_WEIGHT / (all.iter().filter(|it| defines(it)).count() as f32).sqrt();
+        all.iter_mut().filter(|it| defines(it)).for_each(|it| it.score += share);
+    }
+}
+
+/// Adds for the better neighbour and for the file, applies the prior, and sorts.
+fn add_surroundings(question: &Question, all: &mut [Scored]) {
+    let is_short = question.word_count <= SHORT_QUESTION_WORDS;
+    let file_weight = if is_short { SHORT_FILE_WEIGHT } else { LONG_FILE_WEIGHT };
+    for file in all.chunk_by_mut(|a, b| std::ptr::eq(a.source, b.source)) {
+        let mut before = 0.0;
+        for at in 0..file.len() {
+            let neighbour = file.get(at + 1).map_or(0.0, |next| next.score).max(before);
+            let it = &mut file[at];
+            before = it.score;
+            if it.score > 0.0 {
+                it.score += NEIGHBOUR_WEIGHT * neighbour + file_weight * it.file.score;
+                it.score *= it.file.prior;
+            }
+        }
+    }
+    scale(all);
+    sort(all);
+}
+
+fn add_hop(all: &mut [Scored]) {
+    let mut lent = vec![0.0_f32; all.len()];
+    for (from, best) in all.iter().enumerate().take(HOP_SOURCES) {
+        let mut lend = |linked: &[usize]| {
+            let others = || linked.iter().filter(|&&at| at != from);
+            let share = HOP_WEIGHT * best.score / (others().count() as f32).sqrt();
+            others().for_each(|&at| lent[at] = lent[at].max(share));
+        };
+        let uses = |passage: &Passage, name| passage.uses.binary_search(name).is_ok();
+        let mut callees = Vec::new();
+        for (at, it) in all.iter().enumerate() {
+            let used = it.passage.defines.iter().filter(|name| uses(best.passage, name));
+            callees.extend(used.map(|name| (*name, at)));
+        }
+        callees.sort_unstable();
+        for same_name in callees.chunk_by(|a, b| a.0 == b.0) {
+            lend(&same_name.iter().map(|it| it.1).collect::<Vec<_>>());
+        }
+        if let Some(name) = best.passage.defines.first() {
+            lend(&(0..all.len()).filter(|&at| uses(all[at].passage, name)).collect::<Vec<_>>());
+        }
+    }
+    for (it, lent) in all.iter_mut().zip(lent) {
+        it.score += lent * (1.0 - it.score) * it.file.prior;
+    }
+    sort(all);
+}
+
+fn scale(all: &mut [Scored]) {
+    let best = all.iter().map(|it| it.score).fold(f32::MIN_POSITIVE, f32::max);
+    all.iter_mut().for_each(|it| it.score /= best);
+}
+
+pub fn sort(all: &mut [Scored]) {
+    all.sort_by(|a, b| b.score.total_cmp(&a.score));
+}
