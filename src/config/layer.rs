@@ -27,6 +27,7 @@ const KEYS: [&str; 15] = [
     "include",
     "exclude",
 ];
+const PROVIDER_KEYS: [&str; 5] = ["base_url", "api_key", "api_key_env", "effort", "context_tokens"];
 const WORKSPACE_KEYS: [&str; 2] = ["notes_dir", "exclude"];
 /// A cloned repository chooses its settings file, which could be a link to anything.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -153,6 +154,21 @@ impl Layers {
         };
         self.origins.push(Origin { key, value, source });
         Ok(patterns)
+    }
+}
+
+/// An address or a key that was set beside one provider's model never serves another's.
+pub fn keep_providers_apart(layers: &mut [Layer]) {
+    let provider =
+        |layer: &Layer| Some(layer.parse("model", text).ok()??.split(':').next()?.to_owned());
+    let chosen = layers.iter().find_map(provider);
+    // Only a flag outranks the variables, and their key still goes to their address alone.
+    let stands = |layer: &Layer| {
+        layer.name.is_none() && matches!(layer.parse("base_url", text), Ok(Some(_)))
+    };
+    let is_foreign = |layer: &Layer| provider(layer).is_some_and(|own| Some(own) != chosen);
+    for layer in layers.iter_mut().filter(|layer| is_foreign(layer) && !stands(layer)) {
+        layer.values.retain(|key, _| !PROVIDER_KEYS.contains(&key.as_str()));
     }
 }
 

@@ -102,6 +102,7 @@ impl Settings {
         if let Ok(path) = config_file() {
             layers.push(Layer::user_file(&path, &mut warnings)?);
         }
+        layer::keep_providers_apart(&mut layers);
         Ok(Self { warnings, ..Self::merge(Layers::new(layers), root_excludes)? })
     }
 
