@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -35,6 +36,7 @@ pub struct Document {
     /// The text is a proposal's, and not yet any file's.
     pub staged: bool,
     text: String,
+    version: OnceLock<u64>,
     line_starts: Vec<usize>,
 }
 
@@ -50,7 +52,15 @@ impl Document {
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
         let line_starts = [0].into_iter().chain(after_breaks).filter(|&at| at < text.len());
         let line_starts = line_starts.collect();
-        Self { path: path.into(), revision: None, lossy: false, staged: false, text, line_starts }
+        Self {
+            path: path.into(),
+            revision: None,
+            lossy: false,
+            staged: false,
+            text,
+            version: OnceLock::new(),
+            line_starts,
+        }
     }
 
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, FileError> {
@@ -74,7 +84,7 @@ impl Document {
 
     /// Equal for equal text.
     pub fn version(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(self.text.as_bytes())
+        *self.version.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.text.as_bytes()))
     }
 
     /// Lines end at `\n`, as for git and ripgrep. An empty file has none.

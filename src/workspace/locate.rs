@@ -53,6 +53,7 @@ impl View {
         let read_only = match verdict {
             Ok(()) => false,
             Err(Hidden::Ignored) if self.is_granted(&disk) => true,
+            Err(Hidden::Ignored | Hidden::Outside) if self.dependencies().holds(&disk) => true,
             Err(why) => return Err(hidden(why)),
         };
         Ok(Place { path: self.name(&disk), disk, read_only })

@@ -26,7 +26,8 @@ pub use document::{Decoded, Document};
 pub use error::{FileError, Hidden};
 pub use listing::{FileEntry, Listing, Skip, Skipped, Stamp};
 pub use locate::Place;
-pub use roots::{Root, implied_root, is_too_broad, real_path};
+pub use repository::work_tree;
+pub use roots::{Root, implied_root, is_too_broad, real_path, with_slashes};
 pub use view::{Original, View};
 
 use crate::config::Settings;

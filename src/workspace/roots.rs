@@ -82,6 +82,6 @@ pub fn real_path(path: &Path) -> Option<PathBuf> {
     Some(real)
 }
 
-pub(super) fn with_slashes(path: &Path) -> String {
+pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -12,13 +12,18 @@ use parking_lot::Mutex;
 use rayon::slice::ParallelSliceMut;
 
 use super::buffers::Texts;
+use super::dependencies::{Dependencies, Package};
 use super::policy::Scope;
-use super::{Decoded, Document, FileEntry, FileError, Listing, MAX_FILE_BYTES, Root, walk};
+use super::{
+    Decoded, Document, FileEntry, FileError, Hidden, Listing, MAX_FILE_BYTES, Root, Skip, Stamp,
+    walk,
+};
 
 pub struct View {
     roots: Arc<[Root]>,
     pub(super) buffers: Arc<Texts>,
     pub(super) scopes: Mutex<HashMap<PathBuf, Scope>>,
+    dependencies: Dependencies,
     listing: OnceLock<Result<Listing, String>>,
     documents: Mutex<HashMap<String, Arc<Document>>>,
     staged: Mutex<BTreeMap<String, Arc<Document>>>,
@@ -38,6 +43,7 @@ pub struct Original {
 impl View {
     pub(super) fn new(roots: Arc<[Root]>, buffers: Arc<Texts>) -> Self {
         Self {
+            dependencies: Dependencies::new(roots.iter().map(|root| root.path.clone()).collect()),
             roots,
             buffers,
             scopes: Mutex::default(),
@@ -50,6 +56,43 @@ impl View {
 
     pub fn roots(&self) -> &[Root] {
         &self.roots
+    }
+
+    pub fn dependencies(&self) -> &Dependencies {
+        &self.dependencies
+    }
+
+    /// An installed dependency, and those of its files that the policy lets through.
+    pub fn package_files(&self, name: &str) -> Result<(Package, Listing)> {
+        let package = self.dependencies.find(name)?;
+        let listing = self.dependency_files(&package.paths);
+        Ok((package, listing))
+    }
+
+    /// The files at or under real paths in a dependency, which the sweep never lists.
+    pub fn dependency_files<'a>(&self, tops: impl IntoIterator<Item = &'a PathBuf>) -> Listing {
+        let mut listing = Listing::default();
+        for top in tops {
+            // A package inside this one is a dependency of its own.
+            let is_own = |entry: &ignore::DirEntry| entry.file_name() != "node_modules";
+            let walk =
+                ignore::WalkBuilder::new(top).standard_filters(false).filter_entry(is_own).build();
+            for entry in walk.flatten().take(super::MAX_FILES) {
+                let Some(found) = entry.metadata().ok().filter(|found| found.is_file()) else {
+                    continue;
+                };
+                let path = self.name(entry.path());
+                match self.locate(&path) {
+                    Ok(_) => listing.files.push(FileEntry { path, stamp: Some(Stamp::of(&found)) }),
+                    Err(FileError::Hidden(_, Hidden::Secret)) => {
+                        listing.skipped.add(Skip::Secret, &path)
+                    }
+                    Err(_) => listing.skipped.add(Skip::Excluded, &path),
+                }
+            }
+        }
+        listing.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        listing
     }
 
     /// The visible files, swept on the first call. Staged text is apart: see [`Self::staged`].
