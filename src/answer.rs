@@ -28,6 +28,9 @@ pub struct Answer {
     pub model: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection: Option<Span>,
+    /// A local search found nothing that fits the question.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub nothing_found: bool,
     /// What the run waits for, when `stop` is `needs_input`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pending: Option<Pending>,
@@ -40,6 +43,38 @@ pub struct Answer {
     /// What the reader should know besides the answer, one line each.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+}
+
+impl Answer {
+    /// One line: who answered, how the citations stand, and what it cost.
+    pub fn summary(&self) -> String {
+        let mut parts = vec![self.model.clone().unwrap_or_else(|| "local answer".into())];
+        parts.extend(match self.stop {
+            Stop::Complete => None,
+            Stop::NeedsInput => Some("waits for your reply".into()),
+            Stop::Cancelled => Some("cancelled".into()),
+            Stop::Error => Some("failed".into()),
+            _ => Some("stopped short".into()),
+        });
+        let counts = ["verified", "repaired", "unverified", "changed", "gone"].map(|word| {
+            let count =
+                self.citations.iter().filter(|citation| citation.standing() == word).count();
+            (count > 0).then(|| format!("{count} {word}"))
+        });
+        parts.push(match self.citations.is_empty() {
+            true => "no citations".into(),
+            false => counts.into_iter().flatten().collect::<Vec<_>>().join(", "),
+        });
+        let Usage { requests, input_tokens, cached_tokens, output_tokens } = self.usage;
+        if requests > 0 {
+            parts.push(format!("{requests} request{}", if requests == 1 { "" } else { "s" }));
+            parts.push(format!(
+                "{input_tokens} tokens in ({cached_tokens} cached), {output_tokens} out"
+            ));
+        }
+        parts.push(format!("{:.1} s", self.ms as f64 / 1000.0));
+        parts.join(" · ")
+    }
 }
 
 /// What a front end asks.
@@ -158,6 +193,17 @@ pub struct Citation {
 impl Citation {
     pub fn label(&self) -> String {
         self.span.label(self.revision.as_deref())
+    }
+
+    /// The one word that a reader most needs about it.
+    pub fn standing(&self) -> &'static str {
+        match (self.status, self.state) {
+            (Status::Unverified, _) => "unverified",
+            (_, Some(State::Changed)) => "changed",
+            (_, Some(State::Gone)) => "gone",
+            (Status::Repaired, _) => "repaired",
+            (Status::Verified, _) => "verified",
+        }
     }
 
     /// Whether the place is known to be real, and so may become a link.
