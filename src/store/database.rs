@@ -1,0 +1,130 @@
+//! Opens the database, and keeps away from one that is damaged or from a newer version.
+
+use std::fs::{self, OpenOptions};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+
+use crate::config;
+
+const VERSION: i32 = 1;
+const BUSY_WAIT: Duration = Duration::from_secs(10);
+/// A database up to this size is checked whole before a process first writes to it. In a larger
+/// one that would delay each question, so damage is found when it is reached.
+const MAX_CHECKED_BYTES: u64 = 4 << 20;
+
+pub struct Database {
+    connection: Connection,
+    path: PathBuf,
+    checked: bool,
+}
+
+impl Database {
+    pub fn open() -> Result<Self> {
+        let path = config::data_dir()?.join("threads.db");
+        create_private_file(&path)
+            .with_context(|| format!("cannot keep threads in {}", path.display()))?;
+        let start = Instant::now();
+        loop {
+            match connect(&path) {
+                Ok(connection) => return Ok(Self { connection, path, checked: false }),
+                // Two processes that switch a new database to WAL at once are not made to wait.
+                Err(error)
+                    if code(&error) == Some(ErrorCode::DatabaseBusy)
+                        && start.elapsed() < BUSY_WAIT =>
+                {
+                    std::thread::sleep(Duration::from_millis(fastrand::u64(1..20)));
+                }
+                Err(error) => return Err(explain(&path, error)),
+            }
+        }
+    }
+
+    pub fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        work(&self.connection).map_err(|error| explain(&self.path, error))
+    }
+
+    pub fn write<T>(&mut self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        if !self.checked && fs::metadata(&self.path)?.len() <= MAX_CHECKED_BYTES {
+            let check = |db: &Connection| {
+                Ok(db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))?)
+            };
+            if self.read(check)? != "ok" {
+                return Err(damaged(&self.path));
+            }
+        }
+        self.checked = true;
+        self.connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        work(&mut self.connection).map_err(|error| explain(&self.path, error))
+    }
+}
+
+fn create_private_file(path: &Path) -> std::io::Result<()> {
+    config::create_private_dir(path.parent().unwrap_or(path))?;
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // Closing any handle on an existing database would drop this process's locks on it.
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    let mut connection = Connection::open(path)?;
+    // Even closing would write to it, so that waits until it is known to be ours and sound.
+    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    connection.busy_timeout(BUSY_WAIT)?;
+    connection.execute_batch(
+        "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
+    )?;
+    if is_new(&connection, path)? {
+        connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        if is_new(&transaction, path)? {
+            transaction.execute_batch(include_str!("schema.sql"))?;
+        }
+        transaction.commit()?;
+    }
+    Ok(connection)
+}
+
+fn is_new(connection: &Connection, path: &Path) -> Result<bool> {
+    let sql = "SELECT user_version, EXISTS (SELECT 1 FROM sqlite_schema) FROM pragma_user_version";
+    match connection
+        .query_row(sql, [], |row| Ok((row.get::<_, i32>(0)?, row.get::<_, bool>(1)?)))?
+    {
+        (0, false) => Ok(true),
+        (VERSION, _) => Ok(false),
+        (version, _) if version > VERSION => {
+            bail!(
+                "{} is from a newer askbase, and was left untouched: upgrade to use its threads",
+                path.display()
+            )
+        }
+        _ => Err(damaged(path)),
+    }
+}
+
+fn code(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.downcast_ref::<rusqlite::Error>()?.sqlite_error_code()
+}
+
+fn explain(path: &Path, error: anyhow::Error) -> anyhow::Error {
+    match code(&error) {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(path),
+        Some(_) => anyhow!("cannot use {}: {error}", path.display()),
+        None => error,
+    }
+}
+
+fn damaged(path: &Path) -> anyhow::Error {
+    anyhow!(
+        "{} is damaged, and was left untouched: move it away to keep threads again",
+        path.display()
+    )
+}

@@ -1,0 +1,48 @@
+//! One turn of a thread, as it is stored.
+//!
+//! Invariant: users' databases hold these shapes. Add fields with defaults; rename none.
+
+use serde::{Deserialize, Serialize};
+
+use crate::answer::Pending;
+use crate::citation::Shown;
+use crate::model::{Message, ToolCall, ToolResult};
+
+/// A reply and the results of its calls are one step, so that no call is stored unanswered.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// The conversation starts again with these messages, after a summary.
+    pub restart: bool,
+    pub messages: Vec<Message>,
+    pub shown: Shown,
+    /// Decisions on proposals that these messages report, so that each is told once.
+    pub told: Vec<String>,
+    /// The last reply's calls wait for the user. The next step starts with their results.
+    pub paused: Option<Paused>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Paused {
+    /// The question that the run is still answering.
+    pub question: String,
+    pub slots: Vec<Slot>,
+    pub spent: Spent,
+}
+
+/// The place of one call's result.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slot {
+    Done(ToolResult),
+    Waiting { call: ToolCall, pending: Pending },
+}
+
+/// How much of its limits a question has used.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spent {
+    pub turns: u32,
+    pub tokens: u64,
+    pub ms: u64,
+}
