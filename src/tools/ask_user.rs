@@ -1,0 +1,27 @@
+use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Outcome, Tool};
+use crate::answer::Pending;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AskUser {
+    question: String,
+    /// Each as "label: what it means"
+    options: Option<Vec<String>>,
+}
+
+impl Tool for AskUser {
+    const NAME: &str = "ask_user";
+    const DESCRIPTION: &str =
+        "Ask the user, only when the files cannot settle something that changes the answer.";
+
+    fn run(self, _: &Context) -> Result<Outcome> {
+        ensure!(!self.question.trim().is_empty(), "The question is empty.");
+        Ok(Outcome::Pause(Pending::Question {
+            question: self.question,
+            options: self.options.unwrap_or_default(),
+        }))
+    }
+}

@@ -1,0 +1,63 @@
+use anyhow::{Result, bail};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Outcome, Page, Tool, explain_failure, tree};
+
+/// A listing is for finding one's way; past this it only costs tokens.
+const MAX_TREE_BYTES: usize = 6000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListFiles {
+    /// Default: the whole workspace
+    directory: Option<String>,
+}
+
+impl Tool for ListFiles {
+    const NAME: &str = "list_files";
+    const DESCRIPTION: &str = "The files under a folder, as a tree folded to fit.";
+
+    fn run(self, context: &Context) -> Result<Outcome> {
+        let view = &context.view;
+        let directory = self.directory.as_deref().unwrap_or_default().trim_end_matches('/');
+        let place = match directory {
+            "" | "." => None,
+            _ => Some(view.locate(directory).map_err(|error| explain_failure(view, error))?),
+        };
+        let in_dependency;
+        let listing = match &place {
+            Some(place) if place.disk.is_file() => bail!("{directory} is a file. Use read_file."),
+            Some(place) if place.read_only => {
+                in_dependency = view.dependency_files([&place.disk]);
+                &in_dependency
+            }
+            _ => view.listing()?,
+        };
+        let folder = place.as_ref().map_or("", |place| place.path.trim_end_matches('/'));
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let staged = view.staged();
+        let staged = staged
+            .iter()
+            .map(|document| document.path.as_str())
+            .filter(|path| path.starts_with(&prefix));
+        let mut paths: Vec<_> =
+            listing.under(&prefix).iter().map(|file| file.path.as_str()).chain(staged).collect();
+        paths.sort();
+        paths.dedup();
+        if place.is_some_and(|place| paths.is_empty() && !place.disk.exists()) {
+            bail!(
+                "There is no folder {directory}. Call list_files with no directory to see the top level."
+            );
+        }
+        let mut page = Page::new(context.max_chars);
+        page.line(format!(
+            "{} files. name/(n) is a folder of n files; list it for what is not shown.",
+            paths.len()
+        ));
+        page.line(tree(&paths, &prefix, page.room().min(MAX_TREE_BYTES)));
+        if !listing.skipped.is_empty() && (prefix.is_empty() || paths.is_empty()) {
+            page.line(format!("Left out of the workspace: {}.", listing.skipped));
+        }
+        Ok(page.into())
+    }
+}

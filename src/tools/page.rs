@@ -1,0 +1,144 @@
+//! Text for the model, with a record of the lines in it.
+//!
+//! Invariant: a line is recorded as seen exactly when it is printed, and a page never outgrows its cap.
+
+use crate::answer::Span;
+use crate::citation::{Seen, Shown};
+use crate::workspace::Document;
+
+/// A minified bundle is a single line, so a limit on lines alone bounds nothing.
+const MAX_LINE_BYTES: usize = 1500;
+/// Kept free for the remark that says what was cut.
+const REMARK_BYTES: usize = 300;
+
+#[derive(Clone, Debug)]
+pub struct Page {
+    text: String,
+    shown: Shown,
+    max_bytes: usize,
+}
+
+impl Page {
+    pub fn new(max_chars: usize) -> Self {
+        Self { text: String::new(), shown: Shown::default(), max_bytes: max_chars }
+    }
+
+    /// A page that holds just this text, cut if need be.
+    pub fn of(max_chars: usize, text: &str) -> Self {
+        let mut page = Self::new(max_chars);
+        page.line(text);
+        page
+    }
+
+    /// The bytes left for content. A closing remark by [`Self::line`] still fits at zero.
+    pub fn room(&self) -> usize {
+        self.max_bytes.saturating_sub(self.text.len() + REMARK_BYTES)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn into_parts(self) -> (String, Shown) {
+        (self.text, self.shown)
+    }
+
+    /// Adds text that cannot be cited, and a line break.
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        let (text, left) = (text.as_ref(), self.max_bytes.saturating_sub(self.text.len()));
+        const CUT: &str = " [cut]\n";
+        if text.len() < left {
+            self.text.extend([text, "\n"]);
+        } else if let Some(kept) = left.checked_sub(CUT.len()) {
+            self.text.extend([&text[..text.floor_char_boundary(kept)], CUT]);
+        }
+    }
+
+    /// Adds `path:first-last`, a title if there is one, and the numbered lines. Returns the last
+    /// line that fitted, which is `first - 1` if none did.
+    pub fn passage(&mut self, document: &Document, first: u32, last: u32, title: &str) -> u32 {
+        let header = |last| {
+            let label = Span::new(&document.path, first, last).label(document.revision.as_deref());
+            let lossy =
+                document.lossy.then_some("(not valid UTF-8: some characters were replaced)");
+            let staged = document.staged.then_some("(as proposed; not written yet)");
+            let parts = [
+                Some(label.as_str()),
+                Some(title).filter(|title| !title.is_empty()),
+                lossy,
+                staged,
+            ];
+            format!("## {}", parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        };
+        let mut lines =
+            Self::new(self.max_bytes.saturating_sub(self.text.len() + header(last).len() + 1));
+        let fitted = lines.numbered(document, first, last);
+        if fitted >= first {
+            self.line(header(fitted));
+            self.append(lines);
+        }
+        fitted
+    }
+
+    /// Adds numbered lines while they fit. Returns the last one added, or `first - 1`.
+    pub fn numbered(&mut self, document: &Document, first: u32, last: u32) -> u32 {
+        let lines = first..=last.min(document.line_count());
+        let printed = lines.take_while(|&number| self.marked("", document, number));
+        (first + printed.count() as u32).saturating_sub(1)
+    }
+
+    /// Adds one numbered line after a mark, such as a diff's `+`. False if it does not fit.
+    pub fn marked(&mut self, mark: &str, document: &Document, number: u32) -> bool {
+        let line = document.line(number);
+        let kept = &line[..line.floor_char_boundary(MAX_LINE_BYTES.min(self.max_bytes / 3))];
+        let row = match line.len() - kept.len() {
+            0 => format!("{mark}{number}\t{line}"),
+            more => format!(
+                "{mark}{number}\t{kept} [{more} more bytes; search shows any part of the line]"
+            ),
+        };
+        self.cited(document, number, kept, &row)
+    }
+
+    /// Adds a row in the caller's own layout, which holds `part` of a line. False if it does not fit.
+    pub fn cited(&mut self, document: &Document, number: u32, part: &str, row: &str) -> bool {
+        if row.len() >= self.room() {
+            return false;
+        }
+        self.line(row);
+        self.saw(document, number, part);
+        true
+    }
+
+    /// Records that the page holds this part of a line, where one row stands for two versions.
+    pub fn saw(&mut self, document: &Document, number: u32, part: &str) {
+        let continues = |seen: &&mut Seen| {
+            (&seen.path, &seen.revision, seen.version)
+                == (&document.path, &document.revision, document.version())
+                && seen.start_line + seen.lines.len() as u32 == number
+        };
+        match self.shown.lines.last_mut().filter(continues) {
+            Some(seen) => seen.lines.push(part.to_owned()),
+            None => self.shown.lines.push(Seen::new(document, number, vec![part.to_owned()])),
+        }
+    }
+
+    /// Adds one line as `{prefix}{number}\t{text}`, without its indentation. False if it does not fit.
+    pub fn brief(&mut self, document: &Document, number: u32, prefix: &str) -> bool {
+        let line = document.line(number).trim();
+        let part = &line[..line.floor_char_boundary(160)];
+        let cut = if part.len() < line.len() { "…" } else { "" };
+        self.cited(document, number, part, &format!("{prefix}{number}\t{part}{cut}"))
+    }
+
+    /// Records that a commit was named, so that an answer may name it too.
+    pub fn commit(&mut self, id: impl Into<String>) {
+        self.shown.commits.push(id.into());
+    }
+
+    /// Adds a page that was made to fit [`Self::room`].
+    pub fn append(&mut self, other: Self) {
+        self.text.push_str(&other.text);
+        self.shown.extend(other.shown);
+    }
+}

@@ -1,0 +1,111 @@
+mod symbol;
+
+use anyhow::{Result, bail};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Outcome, Page, Tool, explain_failure};
+use crate::search::outline::{Definition, outline};
+use crate::workspace::Document;
+
+const PAGE_LINES: u32 = 400;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadFile {
+    path: Option<String>,
+    start_line: Option<u32>,
+    end_line: Option<u32>,
+    /// A definition to read, such as `Query.add_q`; `path` may be left out
+    symbol: Option<String>,
+}
+
+impl Tool for ReadFile {
+    const NAME: &str = "read_file";
+    const DESCRIPTION: &str = "Numbered lines of a file, 400 a page; a longer file's first page has its outline. \
+        Prefer `symbol`: it reads just that definition and says where the names that it calls are defined.";
+
+    fn run(self, context: &Context) -> Result<Outcome> {
+        let view = &context.view;
+        let path = self.path.filter(|path| !path.is_empty());
+        let document = path
+            .map(|path| view.read(&path))
+            .transpose()
+            .map_err(|error| explain_failure(view, error))?;
+        let page = match (self.symbol.filter(|symbol| !symbol.trim().is_empty()), document) {
+            (Some(symbol), document) => symbol::read(symbol.trim(), document, context)?,
+            (None, Some(document)) => {
+                lines(&document, self.start_line, self.end_line, context.max_chars)?
+            }
+            (None, None) => bail!("Give a path, a symbol, or both."),
+        };
+        Ok(page.into())
+    }
+}
+
+fn lines(
+    document: &Document,
+    start: Option<u32>,
+    end: Option<u32>,
+    max_chars: usize,
+) -> Result<Page> {
+    let (path, count) = (&document.path, document.line_count());
+    let (first, wanted) = (start.unwrap_or(1).max(1), end.unwrap_or(u32::MAX));
+    let mut page = Page::new(max_chars);
+    if count == 0 {
+        page.line(format!("{path} is empty."));
+        return Ok(page);
+    }
+    if first > count {
+        bail!("{path} has {count} lines; you asked for line {first}.");
+    }
+    if wanted < first {
+        bail!("end_line {wanted} is before start_line {first}.");
+    }
+    let wanted = wanted.min(count);
+    let mut contents = Page::new(max_chars / 4);
+    if first == 1 && wanted == count && (count > PAGE_LINES || document.text().len() > page.room())
+    {
+        list_definitions(&mut contents, outline(document).definitions.iter());
+    }
+    let mut body = Page::new(max_chars - contents.text().len());
+    let size = match document.staged {
+        true => format!("(of {count} lines, {} bytes)", document.text().len()),
+        false => format!("(of {count} lines)"),
+    };
+    let last = body.passage(document, first, wanted.min(first + PAGE_LINES - 1), &size);
+    page.append(body);
+    if last < wanted {
+        page.line(format!(
+            "[Lines {}-{wanted} are not shown: go on with start_line={}.]",
+            last + 1,
+            last + 1
+        ));
+    }
+    page.append(contents);
+    Ok(page)
+}
+
+/// Names and lines, with members after their container. If all do not fit, members go first.
+pub fn list_definitions<'a>(
+    page: &mut Page,
+    definitions: impl Iterator<Item = &'a Definition> + Clone,
+) {
+    let outermost = definitions.clone().next().map(|first| first.parent);
+    let list = |members: bool| {
+        let mut text = String::new();
+        for definition in definitions.clone() {
+            let Definition { name, name_line, end_line, kind, .. } = definition;
+            if Some(definition.parent) == outermost {
+                text += &format!("\n{kind} {name} {name_line}-{end_line}");
+            } else if members {
+                text += &format!(", .{name} {name_line}");
+            }
+        }
+        text
+    };
+    let text =
+        Some(list(true)).filter(|text| text.len() < page.room()).unwrap_or_else(|| list(false));
+    if !text.is_empty() {
+        page.line(format!("Outline (read one with `symbol`):{text}"));
+    }
+}

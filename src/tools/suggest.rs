@@ -1,0 +1,39 @@
+//! Turns a failure to read a path into advice.
+
+use anyhow::anyhow;
+
+use crate::workspace::{FileError, View, ends_with_path};
+
+const SUGGESTIONS: usize = 5;
+/// File names less alike than this are no slip of the pen.
+const MIN_LIKENESS: f64 = 0.7;
+
+/// The error, followed by what to try.
+pub fn explain_failure(view: &View, error: FileError) -> anyhow::Error {
+    match &error {
+        FileError::Missing(path) => match alike(view, path)[..] {
+            [] => anyhow!("{error}. Try list_files, or search for its content."),
+            ref paths => anyhow!("{error}. Did you mean {}?", paths.join(" or ")),
+        },
+        FileError::Folder(_) => anyhow!("{error}. Use list_files."),
+        _ => error.into(),
+    }
+}
+
+/// The visible files that are most like a missing one.
+fn alike<'a>(view: &'a View, missing: &str) -> Vec<&'a str> {
+    let Ok(listing) = view.listing() else { return Vec::new() };
+    let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let wanted = name(missing);
+    let likeness = |path: &str| match name(path) {
+        _ if ends_with_path(path, missing) || ends_with_path(missing, path) => 2.0,
+        name if name.len().abs_diff(wanted.len()) > 4 => 0.0,
+        name => strsim::normalized_damerau_levenshtein(&name, &wanted),
+    };
+    let scored = listing.files.iter().map(|file| (likeness(&file.path), file.path.as_str()));
+    let mut scored: Vec<_> = scored.filter(|&(score, _)| score >= MIN_LIKENESS).collect();
+    let best = scored.iter().map(|&(score, _)| score).fold(0.0, f64::max);
+    scored.retain(|&(score, _)| score == best);
+    scored.sort_by_cached_key(|&(_, path)| strsim::levenshtein(path, missing));
+    scored.into_iter().take(SUGGESTIONS).map(|(_, path)| path).collect()
+}

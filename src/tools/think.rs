@@ -1,0 +1,20 @@
+use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Outcome, Page, Tool};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Think {
+    thought: String,
+}
+
+impl Tool for Think {
+    const NAME: &str = "think";
+    const DESCRIPTION: &str = "A scratchpad for reasoning. It fetches nothing.";
+
+    fn run(self, context: &Context) -> Result<Outcome> {
+        ensure!(!self.thought.trim().is_empty(), "The thought is empty.");
+        Ok(Page::of(context.max_chars, "Noted.").into())
+    }
+}
