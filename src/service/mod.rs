@@ -1,3 +1,128 @@
+//! The front door that the command line and the language server share.
+//!
+//! Invariant: nothing here knows LSP types or prints. Opening a service scans nothing and opens no
+//! connection.
+
+mod ask;
 pub mod display;
 pub mod notes;
 pub mod review;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+use crate::answer::{Answer, Event, Events, Passage};
+use crate::config::Settings;
+use crate::model::{self, Model};
+use crate::search::{Budget, Found, Hit, Index};
+use crate::store::{Store, ThreadSummary};
+use crate::workspace::{Buffers, View, Workspace};
+
+pub const MAX_QUESTION_BYTES: usize = 100 * 1024;
+
+pub struct Service {
+    workspace: Workspace,
+    settings: Arc<Settings>,
+    index: Arc<Index>,
+    /// Kept between questions, so that its connections are.
+    model: Mutex<Option<Arc<dyn Model>>>,
+    store: Mutex<Option<Arc<Store>>>,
+}
+
+impl Service {
+    pub fn open(roots: &[PathBuf], settings: Settings, buffers: Buffers) -> Result<Arc<Self>> {
+        let workspace = Workspace::open(roots, &settings, buffers)?;
+        let index = Arc::new(Index::new(&workspace).with_notes(&settings.notes_dir));
+        Ok(Arc::new(Self {
+            workspace,
+            settings: Arc::new(settings),
+            index,
+            model: Mutex::default(),
+            store: Mutex::default(),
+        }))
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// The model that the settings name, if they name one.
+    pub fn model(&self) -> Result<Option<Arc<dyn Model>>> {
+        let mut model = self.model.lock();
+        if model.is_none() {
+            *model = model::connect(&self.settings)?;
+        }
+        Ok(model.clone())
+    }
+
+    /// A failure is not remembered: the user may mend the cause while the server runs.
+    pub fn store(&self) -> Result<Arc<Store>> {
+        let mut store = self.store.lock();
+        match &*store {
+            Some(open) => Ok(open.clone()),
+            None => Ok(store.insert(Arc::new(Store::open(self.workspace.key())?)).clone()),
+        }
+    }
+
+    /// The best passages for a question, best first.
+    pub fn find(
+        &self,
+        question: &str,
+        budget: Budget,
+        events: &Events,
+        cancel: &CancellationToken,
+    ) -> Result<Vec<Passage>> {
+        check_question(question)?;
+        let view = self.fresh_view(events, cancel)?;
+        let Found { hits, .. } = self.index.find(&view, question, budget, cancel)?;
+        Ok(hits.iter().map(Hit::passage).collect())
+    }
+
+    /// Brings the index up to date, so that the next question need not wait for it.
+    pub fn warm(&self, events: &Events, cancel: &CancellationToken) -> Result<()> {
+        self.fresh_view(events, cancel).map(drop)
+    }
+
+    pub fn threads(&self, limit: usize) -> Result<Vec<ThreadSummary>> {
+        self.store()?.threads(limit)
+    }
+
+    pub fn thread(&self, id: &str) -> Result<Vec<Answer>> {
+        self.store()?.answers(id)
+    }
+
+    pub fn delete_thread(&self, id: &str) -> Result<()> {
+        self.store()?.delete(id)
+    }
+
+    fn fresh_view(&self, events: &Events, cancel: &CancellationToken) -> Result<View> {
+        let view = self.workspace.view();
+        self.index.refresh(
+            &view,
+            &|done, total| events(Event::Indexing { done, total }),
+            cancel,
+        )?;
+        Ok(view)
+    }
+}
+
+pub fn check_question(question: &str) -> Result<()> {
+    ensure!(
+        question.len() <= MAX_QUESTION_BYTES,
+        "the question is over the limit of 100 KB: for a log, send just its end, as with `| tail -n 200`"
+    );
+    ensure!(!question.trim().is_empty(), "the question is empty: say what you want to know");
+    Ok(())
+}

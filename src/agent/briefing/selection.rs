@@ -1,0 +1,67 @@
+//! The lines that the user selected, inside the definition that holds them.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Evidence, Piece};
+use crate::answer::Question;
+use crate::search::outline::outline;
+use crate::workspace::{Document, View};
+
+/// A longer definition is shown as its first line and the lines around the place.
+const MAX_WHOLE_LINES: u32 = 80;
+const NEAR_LINES: u32 = 12;
+const MAX_DEFINITIONS: usize = 3;
+/// How much of the selected code joins the question's own words in the ranked search.
+const MAX_WORDS_BYTES: usize = 300;
+
+/// Returns the start of the selected text.
+pub fn add(evidence: &mut Evidence, question: &Question, view: &View) -> Result<String> {
+    let Some(span) = &question.selection else { return Ok(String::new()) };
+    let document = view.read_unstaged(&span.path)?;
+    evidence.add_passages(
+        "Selection, with what surrounds it",
+        around(&document, span.start_line, span.end_line, MAX_WHOLE_LINES),
+    );
+    let defined = question
+        .definitions
+        .iter()
+        .filter_map(|span| Some((view.read_unstaged(&span.path).ok()?, span.start_line)));
+    let defined = defined
+        .take(MAX_DEFINITIONS)
+        .flat_map(|(document, line)| around(&document, line, line, MAX_WHOLE_LINES));
+    evidence.add_passages("Definition, from the file's language server", defined.collect());
+    let words = &document.text()[document.byte_range(span.start_line, span.end_line)];
+    Ok(words[..words.floor_char_boundary(MAX_WORDS_BYTES)].to_owned())
+}
+
+/// Some lines with their enclosing definition, if that is at most `whole` lines longer.
+pub fn around(document: &Arc<Document>, first: u32, last: u32, whole: u32) -> Vec<Piece> {
+    let outline = outline(document);
+    let holds =
+        |it: &&crate::search::outline::Definition| it.start_line <= first && last <= it.end_line;
+    let definition =
+        outline.enclosing(first).filter(holds).or_else(|| outline.definitions.iter().rfind(holds));
+    let near = NEAR_LINES.min(whole / 3);
+    let (from, to) = (first.saturating_sub(near), last.saturating_add(near));
+    match definition {
+        None => vec![Piece::new(document, from, to, "")],
+        Some(it) if it.end_line - it.start_line <= last - first + whole => {
+            vec![Piece::new(document, it.start_line, it.end_line, &it.qualified)]
+        }
+        Some(it) => {
+            let start = (it.name_line < from)
+                .then(|| Piece::new(document, it.name_line, it.name_line, &it.qualified));
+            start
+                .into_iter()
+                .chain([Piece::new(
+                    document,
+                    from.max(it.start_line),
+                    to.min(it.end_line),
+                    &it.qualified,
+                )])
+                .collect()
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The messages that the model sees, and the ledger of the lines in them.
+//!
+//! Invariant: messages are only appended, until a restart replaces them all. So the provider's
+//! cached prefix holds, and so do its signatures.
+
+use std::collections::HashSet;
+use std::mem;
+use std::sync::Arc;
+
+use crate::answer::Span;
+use crate::citation::{Ledger, Shown};
+use crate::model::{BYTES_PER_TOKEN, Message};
+use crate::proposal::Proposal;
+use crate::store::{Paused, Step};
+
+#[derive(Default)]
+pub struct Conversation {
+    pub messages: Vec<Message>,
+    /// All that the model has been shown in this thread.
+    pub ledger: Arc<Ledger>,
+    /// The part of that which it can still see.
+    pub in_window: Arc<Ledger>,
+    /// What the newest messages show. It counts as seen once a request with them gets a reply.
+    pub unsent: Shown,
+    /// The lines that this run's briefing and calls turned up, in order.
+    pub found: Vec<Span>,
+    /// What has happened since the thread's last turn, for the next question to tell.
+    pub news: Vec<String>,
+    /// What is not stored yet.
+    pub step: Step,
+    told: HashSet<String>,
+    /// The provider's count for the first so many messages.
+    measured: (usize, usize),
+}
+
+impl Conversation {
+    /// Replays a stored thread, and returns the pause that it ends in, if any.
+    pub fn resume(steps: Vec<Step>) -> (Self, Option<Paused>) {
+        let mut conversation = Self::default();
+        let mut paused = None;
+        for step in steps {
+            if step.restart {
+                conversation.forget();
+            }
+            conversation.delivered();
+            conversation.messages.extend(step.messages);
+            conversation.unsent = step.shown;
+            conversation.told.extend(step.told);
+            paused = step.paused;
+        }
+        conversation.delivered();
+        (conversation, paused)
+    }
+
+    pub fn push(&mut self, message: Message, shown: Shown) {
+        self.step.messages.push(message.clone());
+        self.messages.push(message);
+        self.show(shown);
+    }
+
+    pub fn show(&mut self, shown: Shown) {
+        let on_disk = shown.lines.iter().filter(|seen| seen.revision.is_none() && !seen.staged);
+        self.found.extend(on_disk.map(|seen| {
+            Span::new(&seen.path, seen.start_line, seen.start_line + seen.lines.len() as u32 - 1)
+        }));
+        self.step.shown.extend(shown.clone());
+        self.unsent.extend(shown);
+    }
+
+    /// Takes note of a reply, whose request had this size.
+    pub fn replied(&mut self, prompt_tokens: u64) {
+        self.measured = (self.messages.len(), prompt_tokens as usize);
+        self.delivered();
+    }
+
+    /// Starts again from one message. What was never sent is seen only if `shown` has it again.
+    pub fn restart(&mut self, text: String, shown: Shown) {
+        self.forget();
+        self.step = Step { restart: true, told: mem::take(&mut self.step.told), ..Step::default() };
+        self.push(Message::user(text), shown);
+    }
+
+    /// An estimate of the next request's size that errs on the high side.
+    pub fn tokens(&self, fixed_bytes: usize) -> usize {
+        let (count, tokens) = self.measured;
+        let all = fixed_bytes + bytes(&self.messages);
+        match count {
+            0 => all / BYTES_PER_TOKEN,
+            // A server that drops old messages silently reports only what it kept.
+            _ => (tokens + bytes(&self.messages[count..]) / BYTES_PER_TOKEN)
+                .max(all / (BYTES_PER_TOKEN + 1)),
+        }
+    }
+
+    /// Adds to the news each decision on a proposal that the model has not heard of.
+    pub fn note_decisions(&mut self, stored: &[Proposal], settled: &[Proposal]) {
+        let news = stored.iter().chain(settled).filter_map(Proposal::news);
+        self.news.extend(news.filter(|news| self.told.insert(news.clone())));
+    }
+
+    /// Marks the news as told, once a message holds it.
+    pub fn news_told(&mut self) {
+        self.step.told.extend(self.news.iter().cloned());
+    }
+
+    /// Keeps a local answer, so that a model can take the thread up later.
+    pub fn tell_of_local_answer(&mut self, question: &str, text: &str) {
+        let text = format!(
+            "# Earlier question\n{question}\n\nIt was answered by a local search, with this:\n{text}"
+        );
+        self.push(Message::user(text), Shown::default());
+    }
+
+    fn delivered(&mut self) {
+        let shown = mem::take(&mut self.unsent);
+        Arc::make_mut(&mut self.in_window).record(shown.clone());
+        Arc::make_mut(&mut self.ledger).record(shown);
+    }
+
+    fn forget(&mut self) {
+        self.messages.clear();
+        (self.in_window, self.unsent, self.measured) = Default::default();
+    }
+}
+
+fn bytes(messages: &[Message]) -> usize {
+    /// A message's, call's or result's JSON, without its text.
+    const WRAPPING: usize = 80;
+    let size = |message: &Message| match message {
+        Message::User { results, text } => {
+            text.len() + results.iter().map(|it| it.text.len() + WRAPPING).sum::<usize>()
+        }
+        Message::Assistant(turn) => {
+            turn.text.len()
+                + turn.calls.iter().map(|it| it.arguments.len() + WRAPPING).sum::<usize>()
+        }
+    };
+    messages.iter().map(|message| size(message) + WRAPPING).sum()
+}

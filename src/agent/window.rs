@@ -1,0 +1,79 @@
+//! Fits the prompt, the tool list, the briefing and tool results to a model's context window.
+
+use crate::config::Settings;
+use crate::model::{BYTES_PER_TOKEN, Profile, ToolSpec};
+use crate::tools::{self, Entry, Role};
+
+/// Below this a model gets only the plain tools: the others' schemas would fill its window.
+const TINY_TOKENS: usize = 7000;
+/// Below this, plans and sub-agents cost more room than they save.
+const SMALL_TOKENS: usize = 16_000;
+/// A longer conversation is summarised even where it would fit, since each request pays for it all.
+const MAX_PROMPT_TOKENS: usize = 160_000;
+const MAX_RESULT_BYTES: usize = 30_000;
+const MAX_BRIEFING_BYTES: usize = 24_000;
+const MIN_PAGE_BYTES: usize = 900;
+const PLAIN_TOOLS: [&str; 3] = ["search", "read_file", "list_files"];
+
+pub struct Window {
+    pub profile: Profile,
+    pub system: String,
+    pub tools: Vec<Entry>,
+    pub specs: Vec<ToolSpec>,
+    /// The size of what every request starts with.
+    pub fixed_bytes: usize,
+}
+
+impl Window {
+    pub fn new(profile: Profile, settings: &Settings, delegated: bool) -> Self {
+        let tokens = profile.context_tokens as usize;
+        let offered = |tool: &&Entry| match tool.role {
+            _ if !profile.calls_tools => false,
+            _ if !settings.briefing || tokens < TINY_TOKENS => PLAIN_TOOLS.contains(&tool.name),
+            Role::Read => true,
+            Role::Think => !profile.reasons,
+            _ if delegated => false,
+            Role::Write | Role::Talk => true,
+            Role::Organise => tokens >= SMALL_TOKENS,
+            Role::Web => settings.web,
+        };
+        let tools: Vec<_> = tools::ALL.iter().filter(offered).copied().collect();
+        let parts = [
+            (true, include_str!("prompts/answer.md")),
+            (!tools.is_empty(), include_str!("prompts/tools.md")),
+            (tools.iter().any(|tool| tool.role == Role::Write), include_str!("prompts/writes.md")),
+            (delegated, include_str!("prompts/delegate.md")),
+        ];
+        let system = parts
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, text)| text.trim())
+            .collect::<Vec<_>>()
+            .join("\n\n");
+        let specs: Vec<_> = tools.iter().map(|tool| (tool.spec)()).collect();
+        let fixed_bytes = system.len() + serde_json::to_string(&specs).map_or(0, |json| json.len());
+        Self { profile, system, tools, specs, fixed_bytes }
+    }
+
+    /// The largest prompt that leaves room for a reply.
+    pub fn prompt_tokens(&self) -> usize {
+        (self.profile.context_tokens as usize * 3 / 4).min(MAX_PROMPT_TOKENS)
+    }
+
+    /// The room for messages.
+    pub fn free_bytes(&self) -> usize {
+        (self.prompt_tokens() * BYTES_PER_TOKEN).saturating_sub(self.fixed_bytes)
+    }
+
+    /// A model without tools gets no second look, so its briefing takes nearly all the room.
+    pub fn briefing_bytes(&self, question_bytes: usize) -> usize {
+        let free = self.free_bytes().saturating_sub(question_bytes);
+        let share = if self.tools.is_empty() { free * 4 / 5 } else { free * 2 / 5 };
+        share.clamp(MIN_PAGE_BYTES, MAX_BRIEFING_BYTES)
+    }
+
+    /// The cap on each result of a reply with this many calls.
+    pub fn result_bytes(&self, calls: usize) -> usize {
+        (self.free_bytes() * 2 / 5 / calls.max(1)).clamp(MIN_PAGE_BYTES, MAX_RESULT_BYTES)
+    }
+}

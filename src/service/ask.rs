@@ -1,0 +1,88 @@
+//! Starts a run: all that can refuse a question is done here, before anything is sent or stored.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use tokio_util::sync::CancellationToken;
+
+use super::{Service, check_question};
+use crate::agent::{self, Job, Journal};
+use crate::answer::{Answer, Events, Question};
+use crate::proposal::Staging;
+use crate::store::{Cursor, new_thread_id};
+use crate::tools::Context;
+use crate::workspace::{View, secrets};
+
+impl Service {
+    /// An error means that the run could not start. Any later failure is an Answer.
+    pub async fn ask(
+        self: &Arc<Self>,
+        question: Question,
+        events: Events,
+        cancel: CancellationToken,
+    ) -> Result<Answer> {
+        let service = self.clone();
+        let job =
+            tokio::task::spawn_blocking(move || service.job(question, events, cancel)).await??;
+        Ok(agent::answer(job).await)
+    }
+
+    fn job(
+        &self,
+        mut question: Question,
+        events: Events,
+        cancel: CancellationToken,
+    ) -> Result<Job> {
+        check_question(&question.text)?;
+        // A pasted log has colours, and may have a token.
+        question.text =
+            secrets::mask(console::strip_ansi_codes(&question.text).trim()).replace("\r\n", "\n");
+        let model = self.model()?;
+        let (steps, proposals, earlier) = match &question.thread {
+            Some(thread) => {
+                let store = self.store()?;
+                (store.steps(thread)?, store.proposals(thread)?, store.answers(thread)?)
+            }
+            None => Default::default(),
+        };
+        ensure!(
+            model.is_some() || steps.last().is_none_or(|step| step.paused.is_none()),
+            "this thread waits to go on with a model: name one with ASKBASE_MODEL"
+        );
+        let view = Arc::new(self.workspace.view());
+        earlier
+            .iter()
+            .filter_map(|answer| answer.selection.as_ref())
+            .for_each(|span| view.grant(&span.path));
+        fit_selection(&mut question, &view)?;
+        let answer = Answer {
+            thread: question.thread.clone().unwrap_or_else(new_thread_id),
+            question: question.text.clone(),
+            selection: question.selection.clone(),
+            ..Answer::default()
+        };
+        let context = Context {
+            staging: Arc::new(Staging::resume(proposals.clone(), &view)),
+            view,
+            index: self.index.clone(),
+            settings: self.settings.clone(),
+            ledger: Arc::default(),
+            cancel,
+            max_chars: 0,
+        };
+        let journal = Journal::new(answer, self.store(), Cursor::after(steps.len()));
+        Ok(Job { question, model, context, steps, proposals, journal, events })
+    }
+}
+
+/// Checks the selection against the policy, and keeps it within its file.
+fn fit_selection(question: &mut Question, view: &View) -> Result<()> {
+    let Some(span) = &mut question.selection else { return Ok(()) };
+    view.grant(&span.path);
+    let document = view.read_unstaged(&span.path)?;
+    let last = document.line_count().max(1);
+    span.path.clone_from(&document.path);
+    span.start_line = span.start_line.clamp(1, last);
+    span.end_line = span.end_line.clamp(span.start_line, last);
+    Ok(())
+}
