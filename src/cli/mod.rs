@@ -1,5 +1,78 @@
+//! The command line: one file a subcommand, arguments in and text or JSON out.
+//!
+//! Exit 0: done. 1: nothing found, or stopped short. 2: could not start, said in one line.
+
+mod ask;
+pub mod common;
 pub mod doctor;
 pub mod find;
+mod live;
 pub mod notes;
+mod print;
 pub mod review;
 pub mod search;
+mod threads;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Ask a codebase a question, and get an answer whose path:line citations are checked.
+#[derive(Parser)]
+#[command(name = "askbase", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  askbase ask \"Where is the request timeout configured?\"
+  pytest 2>&1 | askbase ask -
+  ASKBASE_MODEL=ollama:qwen3 askbase ask \"How are sessions signed?\"
+
+With no model named, answers are local and nothing leaves this machine.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Answer a question, with checked citations
+    Ask(ask::Args),
+    /// List, show or delete earlier conversations
+    Threads(threads::Args),
+    /// Show the settings in force, try the model, and say what to do about each problem
+    Doctor(doctor::Args),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
+        cause
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match run(Cli::parse().command) {
+        Ok(code) => code,
+        // The reader has all that it wants, as with `| head`.
+        Err(error) if error.chain().any(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            common::warn(&format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Ask(args) => ask::run(args),
+        Command::Threads(args) => threads::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "askbase", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{callers, named, overview, selection};
-use crate::answer::{Event, Events, Intent, Question};
-use crate::notes;
+use crate::answer::{Event, Events, Question};
 use crate::search::{Budget, Found};
-use crate::tools::{Context, Page, git_history};
+use crate::tools::{Context, Page};
 use crate::workspace::Document;
 
 /// Poor matches are only a lead, so they get little room.
@@ -76,21 +75,7 @@ impl Evidence {
     ) -> Result<Self> {
         let mut evidence = Self::default();
         let selected_words = selection::add(&mut evidence, question, &context.view)?;
-        if let Some(span) =
-            question.selection.as_ref().filter(|_| question.intent == Intent::History)
-        {
-            let mut page = Page::new(max_text_bytes);
-            match git_history::explain(context, span, &mut page) {
-                Ok(()) => evidence.sections.push(Section {
-                    title: "History of the selection".into(),
-                    body: Body::Text(page),
-                }),
-                Err(error) => {
-                    evidence.gaps.push(format!("There is no history for the selection: {error:#}"))
-                }
-            }
-            return Ok(evidence);
-        }
+        let _ = max_text_bytes;
         refresh_index(context, events)?;
         let prose = named::add(&mut evidence, &question.text, context)?;
         callers::add(&mut evidence, question, context)?;
@@ -116,8 +101,7 @@ impl Evidence {
         evidence.searched = Some(searched(&found, context)?);
         evidence.is_guess = found.weak && !pointed;
         let piece = |hit: &crate::search::Hit| {
-            let stale =
-                notes::staleness(&context.view, &hit.document).map(|stale| format!("[{stale}]"));
+            let stale = None;
             let title = hit.name.iter().chain(&stale).cloned().collect::<Vec<_>>().join(" ");
             Piece::new(&hit.document, hit.start_line, hit.end_line, title)
         };

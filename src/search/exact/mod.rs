@@ -108,9 +108,12 @@ impl Search {
     fn selected<'a>(&self, listing: &'a Listing) -> Vec<(usize, &'a FileEntry)> {
         match self.globs.is_empty() {
             true => listing.files.iter().enumerate().collect(),
-            false => {
-                listing.files.par_iter().enumerate().filter(|(_, f)| self.selects(&f.path)).collect()
-            }
+            false => listing
+                .files
+                .par_iter()
+                .enumerate()
+                .filter(|(_, f)| self.selects(&f.path))
+                .collect(),
         }
     }
 

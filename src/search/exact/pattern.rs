@@ -27,7 +27,10 @@ impl Pattern {
     pub fn new(query: &Query) -> Result<Self> {
         let pattern = query.pattern.as_str();
         ensure!(pattern.len() <= MAX_PATTERN_BYTES, "the pattern is over the limit of 16 KB");
-        ensure!(!pattern.contains('\n'), "a match lies within one line: search for one of the lines");
+        ensure!(
+            !pattern.contains('\n'),
+            "a match lies within one line: search for one of the lines"
+        );
         let source = if query.literal { regex_syntax::escape(pattern) } else { pattern.to_owned() };
         let mut parser = regex_syntax::ParserBuilder::new();
         parser.utf8(false).multi_line(true).case_insensitive(query.ignore_case);

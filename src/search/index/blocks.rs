@@ -14,7 +14,10 @@ const WRITE_BUFFER_BYTES: usize = 256 * 1024;
 /// Where a segment's bytes are.
 pub enum Storage {
     /// `id` seeds the checksums, so blocks of another segment do not pass.
-    Disk { path: PathBuf, id: u64 },
+    Disk {
+        path: PathBuf,
+        id: u64,
+    },
     Memory(Vec<u8>),
 }
 

@@ -63,7 +63,8 @@ impl Snapshot {
 
     pub fn mean_length(&self) -> f32 {
         let lengths = (0..self.lengths.len()).filter_map(|file| self.length(file));
-        let (count, sum) = lengths.fold((0, 0), |(n, sum), length| (n + 1, sum + u64::from(length)));
+        let (count, sum) =
+            lengths.fold((0, 0), |(n, sum), length| (n + 1, sum + u64::from(length)));
         (sum as f32 / count as f32).max(1.0)
     }
 

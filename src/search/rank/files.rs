@@ -82,5 +82,7 @@ fn scores<'a>(
         false => by_text,
     };
     let all = files.iter().zip(by_text).zip(by_name);
-    all.map(|((file, text), name)| (file, total(file, text, name))).filter(|it| it.1 > 0.0).collect()
+    all.map(|((file, text), name)| (file, total(file, text, name)))
+        .filter(|it| it.1 > 0.0)
+        .collect()
 }

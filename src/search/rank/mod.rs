@@ -122,7 +122,8 @@ impl Index {
     /// How likely a file of this kind is to hold an answer.
     fn prior(&self, view: &View, question: &Question, path: &str) -> f32 {
         let is_note = |notes_dir: &String| {
-            let mut in_roots = view.roots().iter().filter_map(|root| path.strip_prefix(&root.prefix));
+            let mut in_roots =
+                view.roots().iter().filter_map(|root| path.strip_prefix(&root.prefix));
             path.ends_with(".md") && in_roots.any(|path| path.starts_with(notes_dir))
         };
         match role(path) {

@@ -66,12 +66,14 @@ impl Source {
     ) -> Self {
         let path_terms = question.terms_in(&document.path, analyzer);
         let mut known = FxHashMap::default();
-        let mut read = |word| *known.entry(word).or_insert_with(|| Word::new(word, question, analyzer));
+        let mut read =
+            |word| *known.entry(word).or_insert_with(|| Word::new(word, question, analyzer));
         let line_count = document.line_at(MAX_READ_BYTES).min(document.line_count());
         let mut line_terms = vec![0; line_count as usize + 1];
         let mut passages = Vec::new();
         for (lines, definition) in pieces(&document, &outline, line_count) {
-            let (first, last, counts) = (*lines.start(), *lines.end(), vec![0; question.terms.len()]);
+            let (first, last, counts) =
+                (*lines.start(), *lines.end(), vec![0; question.terms.len()]);
             let mut passage = Passage { first, last, definition, counts, ..Passage::default() };
             for number in lines {
                 for word in words(document.line(number)).map(&mut read) {
@@ -87,7 +89,8 @@ impl Source {
                 let name = words(&definition.name).map(&mut read).fold(Word::default(), Word::join);
                 passage.name_terms = name.terms;
                 passage.name_share = name.matched_parts as f32 / name.parts.max(1) as f32;
-                let owners = definition.qualified.strip_suffix(&definition.name).unwrap_or_default();
+                let owners =
+                    definition.qualified.strip_suffix(&definition.name).unwrap_or_default();
                 passage.owner_terms = words(owners).fold(0, |set, word| set | read(word).terms);
             }
             if passage.length > 0 {

@@ -122,14 +122,15 @@ pub fn idf(holding: usize, total: usize) -> f32 {
 /// The terms of the words with their counts, then those of their prefixes, with a count of zero.
 fn wanted(content: &[&str]) -> Vec<Wanted> {
     let (mut analyzer, mut wanted) = (Analyzer::default(), Vec::new());
-    let add = |wanted: &mut Vec<Wanted>, term: Term, word: &str, count: usize| {
-        match wanted.iter().position(|it| it.term == term) {
-            Some(at) => wanted[at].count += count,
-            None if wanted.len() < MAX_LOOKUPS => {
-                wanted.push(Wanted { term, word: word.to_owned(), count });
-            }
-            None => {}
+    let add = |wanted: &mut Vec<Wanted>, term: Term, word: &str, count: usize| match wanted
+        .iter()
+        .position(|it| it.term == term)
+    {
+        Some(at) => wanted[at].count += count,
+        None if wanted.len() < MAX_LOOKUPS => {
+            wanted.push(Wanted { term, word: word.to_owned(), count });
         }
+        None => {}
     };
     for word in content {
         if let Some(whole) = analyzer.parts(word, |part, term| add(&mut wanted, term, part, 1)) {

@@ -35,7 +35,12 @@ pub fn score<'a>(
 ) -> (Vec<Scored<'a>>, Vec<f32>) {
     let mut all = Vec::new();
     for (file, source) in sources {
-        all.extend(source.passages.iter().map(|passage| Scored { source, file, passage, score: 0.0 }));
+        all.extend(source.passages.iter().map(|passage| Scored {
+            source,
+            file,
+            passage,
+            score: 0.0,
+        }));
     }
     let values = term_values(question, &all);
     score_text(&mut all, &values);

@@ -1,0 +1,88 @@
+//! What the subcommands share: finding the workspace, and writing to the terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::Value;
+
+pub use super::live::Live;
+use crate::config::{Settings, Sources};
+use crate::service::Service;
+use crate::service::display::printable;
+use crate::workspace::{Buffers, implied_root};
+
+#[derive(clap::Args)]
+pub struct Common {
+    /// The workspace [default: the enclosing git work tree, else the current folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Common {
+    pub fn service(&self) -> Result<Arc<Service>> {
+        self.service_with(Value::Null)
+    }
+
+    /// `flags` holds the settings that the command line gives. Their warnings are printed here.
+    pub fn service_with(&self, flags: Value) -> Result<Arc<Service>> {
+        let roots = [self.root()?];
+        let settings = Settings::load(Sources { flags, roots: &roots, ..Sources::default() })?;
+        let service = Service::open(&roots, settings, Buffers::default())?;
+        service.settings().warnings.iter().for_each(|warning| warn(warning));
+        Ok(service)
+    }
+
+    pub fn root(&self) -> Result<PathBuf> {
+        match &self.root {
+            Some(root) => Ok(root.clone()),
+            None => implied_root(
+                &std::env::current_dir().context("the current folder is gone: name a --root")?,
+            ),
+        }
+    }
+}
+
+/// Writes a line to standard output. Untrusted text in it must have been made `printable`.
+pub fn say(text: impl AsRef<str>) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", text.as_ref())?)
+}
+
+pub fn say_json(value: &impl Serialize) -> Result<()> {
+    say(serde_json::to_string(value)?)
+}
+
+/// Writes one line to standard error, whatever the text holds.
+pub fn warn(text: &str) {
+    let _ = writeln!(io::stderr(), "askbase: {}", printable(text).replace('\n', " "));
+}
+
+/// Whether a person is there to answer a prompt.
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Asks on the terminal. None at the end of input.
+pub fn prompt(label: &str) -> Result<Option<String>> {
+    write!(io::stderr(), "{label}")?;
+    let mut line = String::new();
+    Ok((io::stdin().read_line(&mut line)? > 0).then(|| line.trim().to_owned()))
+}
+
+pub fn exit_code(done: bool) -> ExitCode {
+    if done { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Runs async work to its end, without waiting for blocking work that it has given up on.
+pub fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let done = runtime.block_on(work);
+    runtime.shutdown_background();
+    Ok(done)
+}

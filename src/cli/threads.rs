@@ -1,0 +1,94 @@
+use std::process::ExitCode;
+
+use anyhow::Result;
+use console::style;
+use serde_json::json;
+
+use super::common::{self, Common, say, say_json};
+use super::print;
+use crate::service::Service;
+use crate::service::display::{one_line, printable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List this workspace's threads, newest first
+    List {
+        /// The most threads to list
+        #[arg(long, default_value_t = 200, value_name = "N")]
+        limit: usize,
+    },
+    /// Print a thread's questions, tool calls and answers
+    Show { id: String },
+    /// Delete a thread with its proposals
+    Delete { id: String },
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let (service, json) = (args.common.service()?, args.common.json);
+    match args.action {
+        Action::List { limit } => list(&service, limit, json)?,
+        Action::Show { id } => show(&service, &id, json)?,
+        Action::Delete { id } => {
+            service.delete_thread(&id)?;
+            if json {
+                say_json(&json!({ "deleted": id }))?
+            } else {
+                say(format!("Deleted thread {id}."))?
+            }
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn list(service: &Service, limit: usize, json: bool) -> Result<()> {
+    let mut threads = service.threads(limit.saturating_add(1))?;
+    let more = threads.len() > limit;
+    threads.truncate(limit);
+    if json {
+        return say_json(&json!({ "threads": threads, "more": more }));
+    }
+    for thread in &threads {
+        let day = jiff::Timestamp::from_second(thread.updated)?.strftime("%Y-%m-%d");
+        say(format!(
+            "{}  {}  {}",
+            style(&thread.id).cyan(),
+            style(day).dim(),
+            one_line(&thread.question, 100)
+        ))?;
+    }
+    match (threads.is_empty(), more) {
+        (_, true) => common::warn("there are older threads: raise --limit to see them"),
+        (true, _) => common::warn("this workspace has no threads yet"),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn show(service: &Service, id: &str, json: bool) -> Result<()> {
+    let answers = service.thread(id)?;
+    if json {
+        return say_json(&json!({ "answers": answers }));
+    }
+    for answer in &answers {
+        say(style(format!("> {}\n", printable(&answer.question))).bold().to_string())?;
+        for call in &answer.trace {
+            let failed = if call.is_error { ", failed" } else { "" };
+            say(style(printable(&format!(
+                "→ {} {} ({} ms{failed})",
+                call.tool, call.input, call.ms
+            )))
+            .dim()
+            .to_string())?;
+        }
+        say(print::answer(answer) + "\n")?;
+    }
+    Ok(())
+}
