@@ -1,0 +1,87 @@
+//! What checking notes finds. It is plain data, which a server keeps in memory for hover.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::answer::{Span, State};
+use crate::proposal::Edit;
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub notes: BTreeMap<String, Note>,
+    /// One line for each note that could not be read.
+    pub skipped: Vec<String>,
+}
+
+impl Report {
+    /// The citations that were written for a file, or that have moved into it.
+    pub fn citing<'a>(
+        &'a self,
+        path: &'a str,
+    ) -> impl Iterator<Item = (&'a Note, &'a NoteCitation)> {
+        self.citations().filter(move |(_, citation)| {
+            citation.span.path == path || citation.written.path == path
+        })
+    }
+
+    pub fn citations(&self) -> impl Iterator<Item = (&Note, &NoteCitation)> {
+        self.notes
+            .values()
+            .flat_map(|note| note.citations.iter().map(move |citation| (note, citation)))
+    }
+
+    /// Takes in a later check of some of the notes.
+    pub fn update(&mut self, later: Self) {
+        self.notes.extend(later.notes);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Note {
+    pub path: String,
+    /// Its first heading, or else its path.
+    pub title: String,
+    /// The text that was checked, which the citations' ranges index. It is not masked.
+    pub text: Arc<str>,
+    pub citations: Vec<NoteCitation>,
+}
+
+impl Note {
+    /// The edits that re-point what has moved and anchor what was typed. They change only links.
+    pub fn mends(&self) -> Vec<Edit> {
+        self.citations.iter().filter_map(|citation| citation.mend.clone()).collect()
+    }
+
+    /// One line for each citation whose lines have changed or are gone.
+    pub fn faults(&self) -> Vec<&str> {
+        let stale = self.citations.iter().filter(|citation| citation.is_stale());
+        stale.filter_map(|citation| citation.message.as_deref()).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct NoteCitation {
+    /// Its bytes and its line in the note.
+    pub range: Range<usize>,
+    pub line: u32,
+    /// The sentence that it backs, with the citation as plain `path:line`.
+    pub claim: String,
+    /// The place that the note names.
+    pub written: Span,
+    /// Today's place; the written one where that cannot be told.
+    pub span: Span,
+    pub state: State,
+    /// What has happened, unless it is current.
+    pub message: Option<String>,
+    /// Re-points a citation that has moved, or anchors one that was typed.
+    pub mend: Option<Edit>,
+    /// Anchors changed lines as they are now, for a reader who finds the note still right.
+    pub confirm: Option<Edit>,
+}
+
+impl NoteCitation {
+    pub fn is_stale(&self) -> bool {
+        matches!(self.state, State::Changed | State::Gone)
+    }
+}
