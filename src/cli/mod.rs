@@ -38,6 +38,10 @@ With no model named, answers are local and nothing leaves this machine.";
 enum Command {
     /// Answer a question, with checked citations
     Ask(ask::Args),
+    /// Check, save or refresh notes
+    Notes(notes::Args),
+    /// List, show, apply or decline proposed edits
+    Proposals(review::Args),
     /// List, show or delete earlier conversations
     Threads(threads::Args),
     /// Show the settings in force, try the model, and say what to do about each problem
@@ -66,6 +70,8 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Ask(args) => ask::run(args),
+        Command::Notes(args) => notes::run(args),
+        Command::Proposals(args) => review::run(args),
         Command::Threads(args) => threads::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Completions { shell } => {

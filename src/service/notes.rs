@@ -1,1 +1,128 @@
+//! Saving answers as notes, checking notes, and following an answer's citations.
 
+use anyhow::{Context, Result, ensure};
+use tokio_util::sync::CancellationToken;
+
+use super::Service;
+use crate::answer::{Citation, Question};
+use crate::citation::follow::{Anchor, Renames, Tracked, follow_all};
+use crate::notes::{self, Folder, Note, Report};
+use crate::proposal::{Decision, Proposal, Target};
+
+/// The rest of a badly stale note's faults reach the model when it rewrites the note.
+const MAX_FAULTS_IN_QUESTION: usize = 20;
+
+impl Service {
+    /// Proposes an answer as a new note, with no model call. `answer` counts from 0; None is the last.
+    pub fn save_as_note(
+        &self,
+        thread: &str,
+        answer: Option<usize>,
+        name: Option<&str>,
+    ) -> Result<Proposal> {
+        let (answers, view) = (self.store()?.answers(thread)?, self.workspace().view());
+        let answer = answer.map_or(answers.last(), |index| answers.get(index));
+        let answer = answer.with_context(|| {
+            format!("thread {thread} has no such answer: it has {}", answers.len())
+        })?;
+        let path = match name {
+            Some(name) => self.notes_folder().place(&view, name)?,
+            None => self.notes_folder().free_path(&view, &answer.question)?,
+        };
+        let is_free = Target::open(&view, &path)?.text().is_none_or(str::is_empty);
+        ensure!(is_free, "{path} already exists: choose another name");
+
+        let earlier = self.proposals(thread)?;
+        // The prefix keeps these ids apart from those of a run that is under way.
+        let id = format!(
+            "n{}",
+            earlier.iter().filter(|proposal| proposal.id.starts_with('n')).count() + 1
+        );
+        let proposal = Proposal::new(
+            &view,
+            id.clone(),
+            &path,
+            None,
+            &notes::from_answer(&view, &path, answer)?,
+        )?;
+        for replaced in
+            earlier.into_iter().filter(|earlier| earlier.path == path && earlier.is_pending())
+        {
+            self.decide(thread, replaced, Decision::Replaced { by: id.clone() })?;
+        }
+        self.decide(thread, proposal, Decision::Pending)
+    }
+
+    pub fn is_note(&self, path: &str) -> bool {
+        self.notes_folder().holds(path)
+    }
+
+    /// Checks the notes at these paths, or all of them. A renamed file costs a pass over the tree.
+    pub fn check_notes(
+        &self,
+        only: Option<&[String]>,
+        cancel: &CancellationToken,
+    ) -> Result<Report> {
+        let view = self.workspace().view();
+        match only {
+            Some(paths) => notes::check(&view, paths, cancel),
+            None => notes::check(&view, &self.notes_folder().list(&view)?, cancel),
+        }
+    }
+
+    /// Writes a checked note's mends to disk.
+    pub fn mend_note(&self, note: &Note) -> Result<()> {
+        let target = Target::open(&self.workspace().view(), &note.path)?;
+        ensure!(
+            target.text() == Some(&*note.text),
+            "{} changed while it was checked: try again",
+            note.path
+        );
+        target.with(note.mends()).write()
+    }
+
+    /// Gives each citation that has an anchor its state and today's place.
+    pub fn follow_citations(
+        &self,
+        citations: &mut [Citation],
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let tracked = |citation: &Citation| {
+            Some(Tracked {
+                span: citation.span.clone(),
+                anchor: Some(Anchor::parse(citation.anchor.as_ref()?)?),
+            })
+        };
+        let (cited, citations): (Vec<_>, Vec<_>) =
+            citations.iter_mut().filter_map(|it| Some((tracked(it)?, it))).unzip();
+        let found = follow_all(&self.workspace().view(), &cited, Renames::Seek, cancel)?;
+        for (citation, found) in citations.into_iter().zip(found) {
+            (citation.state, citation.span) = (Some(found.state), found.span);
+        }
+        Ok(())
+    }
+
+    /// What "Refresh this note" asks the agent.
+    pub fn refresh_question(&self, path: &str, cancel: &CancellationToken) -> Result<Question> {
+        let view = self.workspace().view();
+        let document = view.read(&self.notes_folder().place(&view, path)?)?;
+        let note = notes::check_text(&view, &document.path, document.text(), cancel)?;
+        let faults: String = note
+            .faults()
+            .iter()
+            .take(MAX_FAULTS_IN_QUESTION)
+            .map(|fault| format!("- {fault}\n"))
+            .collect();
+        let text = format!(
+            "Refresh the note {}.\n{faults}Read the note and today's code, then propose the new text with write_note. \
+             Change only what is no longer true. Cite what you have read again as plain path:line, and copy the \
+             other links as they are.",
+            note.path
+        );
+        Ok(Question { text, ..Question::default() })
+    }
+
+    fn notes_folder(&self) -> Folder {
+        Folder::new(self.workspace().roots(), &self.settings().notes_dir)
+    }
+}

@@ -1,1 +1,92 @@
+use anyhow::{Result, bail, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
+use super::write_note::{note_text, receipt};
+use super::{Context, Outcome, Tool, explain_failure};
+use crate::notes::Folder;
+use crate::proposal::with_lf;
+use crate::workspace::{FileError, secrets};
+
+/// Enough places for the model to pick the one that it meant.
+const MAX_LISTED_PLACES: usize = 8;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct EditFile {
+    path: String,
+    old: String,
+    new: String,
+}
+
+impl Tool for EditFile {
+    const NAME: &str = "edit_file";
+    const DESCRIPTION: &str = "Propose replacing `old`, which must occur exactly once, with `new`; the user reviews \
+        it. An empty `old` proposes the whole file: a new one, or one that you have read in full. Only when asked to write.";
+
+    fn run(self, context: &Context) -> Result<Outcome> {
+        let view = &context.view;
+        let (old, new) = (with_lf(self.old.trim_start_matches('\u{feff}')), with_lf(&self.new));
+        let has_mask = old.contains(secrets::MASK) || new.contains(secrets::MASK);
+        ensure!(!has_mask, "The edit contains a masked secret. Leave those lines out of it.");
+        let mut remarks = Vec::new();
+        let staged = context.staging.propose(view, &self.path, |path, current| {
+            let text = match current {
+                None if old.is_empty() => new,
+                None => return Err(explain_failure(view, FileError::Missing(path.to_owned()))),
+                Some(_) if old.is_empty() => {
+                    ensure!(
+                        was_read_in_full(context, path),
+                        "{path} exists: read all of it first, or give `old`."
+                    );
+                    new
+                }
+                Some(current) => replace_once(path, current, &old, &new)?,
+            };
+            match Folder::new(view.roots(), &context.settings.notes_dir).holds(path) {
+                true => note_text(context, path, &text, current, &mut remarks),
+                false => Ok(text),
+            }
+        })?;
+        Ok(receipt(context, &staged, &remarks))
+    }
+}
+
+/// Either version will do: the model made the staged one out of the user's.
+fn was_read_in_full(context: &Context, path: &str) -> bool {
+    let versions = [context.view.read_unstaged(path), context.view.read(path)];
+    versions.iter().any(|version| match version {
+        Ok(document) => context.ledger.showed(document, 1, document.line_count()),
+        Err(error) => matches!(error, FileError::Missing(_)),
+    })
+}
+
+fn replace_once(path: &str, text: &str, old: &str, new: &str) -> Result<String> {
+    // Occurrences may overlap, as "aa" does in "aaa".
+    let next = |at: &usize| {
+        let from = text.ceil_char_boundary(at + 1);
+        Some(from + text[from..].find(old)?)
+    };
+    let places: Vec<_> =
+        std::iter::successors(text.find(old), next).take(MAX_LISTED_PLACES).collect();
+    let line_at = |at: &usize| text[..*at].matches('\n').count() + 1;
+    match places[..] {
+        [at] => Ok([&text[..at], new, &text[at + old.len()..]].concat()),
+        [] => {
+            let first_line = old.lines().map(str::trim).find(|line| !line.is_empty());
+            let near = first_line.and_then(|line| text.find(line));
+            let hint = near
+                .map(|at| format!(" Its first line is at line {}.", line_at(&at)))
+                .unwrap_or_default();
+            bail!(
+                "`old` is not in {path}.{hint} Read the lines and copy them exactly, without line numbers."
+            )
+        }
+        _ => {
+            let lines: Vec<_> = places.iter().map(|at| line_at(at).to_string()).collect();
+            bail!(
+                "`old` occurs more than once in {path} (lines {}). Add the lines around it.",
+                lines.join(", ")
+            )
+        }
+    }
+}

@@ -43,6 +43,8 @@ use crate::workspace::View;
 pub const ALL: &[Entry] = &[
     Entry::of::<read_file::ReadFile>(Role::Read),
     Entry::of::<list_files::ListFiles>(Role::Read),
+    Entry::of::<write_note::WriteNote>(Role::Write),
+    Entry::of::<edit_file::EditFile>(Role::Write),
     Entry::of::<ask_user::AskUser>(Role::Talk),
     Entry::of::<update_plan::UpdatePlan>(Role::Organise),
     Entry::of::<delegate::Delegate>(Role::Organise),

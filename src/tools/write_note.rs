@@ -1,1 +1,66 @@
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
+use super::{Context, Outcome, Page, Tool};
+use crate::citation::verify;
+use crate::notes::{self, Folder};
+use crate::proposal::{self, Staged};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WriteNote {
+    /// A .md file in the notes folder, or a bare name
+    path: String,
+    text: String,
+}
+
+impl Tool for WriteNote {
+    const NAME: &str = "write_note";
+    const DESCRIPTION: &str = "Propose a new or rewritten Markdown note, for the user to review. Cite as in an \
+        answer, in plain path:line: checked citations become links that follow the code.";
+
+    fn run(self, context: &Context) -> Result<Outcome> {
+        let view = &context.view;
+        let path =
+            Folder::new(view.roots(), &context.settings.notes_dir).place(view, &self.path)?;
+        let mut remarks = Vec::new();
+        let staged = context.staging.propose(view, &path, |path, previous| {
+            let text = note_text(context, path, &self.text, previous, &mut remarks)?;
+            // Links that the model copied from the old note may have moved or gone stale.
+            let note = notes::check_text(view, path, &text, &context.cancel)?;
+            let stale = note.faults().into_iter();
+            remarks.extend(stale.map(|fault| {
+                format!("Still stale: {fault}. Read it and cite it afresh as plain path:line.")
+            }));
+            Ok(proposal::apply(&text, &note.mends()))
+        })?;
+        Ok(receipt(context, &staged, &remarks))
+    }
+}
+
+/// The note that a model's text makes, with a remark for each citation that did not become a link.
+pub(super) fn note_text(
+    context: &Context,
+    path: &str,
+    text: &str,
+    previous: Option<&str>,
+    remarks: &mut Vec<String>,
+) -> Result<String> {
+    let Context { view, ledger, .. } = context;
+    let known: Vec<_> = ledger.paths().collect();
+    let judge = |mention: &_| verify(mention, ledger, view);
+    let composed = notes::compose(view, path, text, previous.unwrap_or(""), &known, judge)?;
+    for citation in composed.citations.iter().filter(|citation| !citation.is_checked()) {
+        let (label, reason) = (citation.label(), citation.reason.as_deref().unwrap_or_default());
+        remarks.push(format!("{label} is marked unverified and is not a link: {reason}. Read the lines and write it again, or drop it."));
+    }
+    Ok(composed.text)
+}
+
+pub(super) fn receipt(context: &Context, staged: &Staged, remarks: &[String]) -> Outcome {
+    let Staged { id, path, bytes } = staged;
+    let mut page = Page::new(context.max_chars);
+    page.line(format!("Proposed {id}: {path}, {bytes} bytes. Your reads now see this text; it is written only if the user accepts it."));
+    remarks.iter().for_each(|remark| page.line(remark));
+    page.into()
+}
