@@ -8,7 +8,7 @@ use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::common::{self, Common, Live};
-use super::print;
+use super::{print, review};
 use crate::answer::{Answer, Pending, Question, Stop};
 use crate::service::{MAX_QUESTION_BYTES, Service};
 
@@ -81,6 +81,10 @@ async fn converse(
         let next = match &answer.pending {
             Some(pending) if !json => reply(&answer, pending)?,
             _ => None,
+        };
+        let next = match next {
+            None => review::offer(service, &answer, consent.yes, json)?,
+            next => next,
         };
         let Some(next) = next else {
             return Ok(common::exit_code(answer.stop == Stop::Complete && !answer.nothing_found));

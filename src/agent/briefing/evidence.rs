@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{callers, named, overview, selection};
 use crate::answer::{Event, Events, Question};
+use crate::notes;
 use crate::search::{Budget, Found};
 use crate::tools::{Context, Page};
 use crate::workspace::Document;
@@ -101,7 +102,8 @@ impl Evidence {
         evidence.searched = Some(searched(&found, context)?);
         evidence.is_guess = found.weak && !pointed;
         let piece = |hit: &crate::search::Hit| {
-            let stale = None;
+            let stale =
+                notes::staleness(&context.view, &hit.document).map(|stale| format!("[{stale}]"));
             let title = hit.name.iter().chain(&stale).cloned().collect::<Vec<_>>().join(" ");
             Piece::new(&hit.document, hit.start_line, hit.end_line, title)
         };

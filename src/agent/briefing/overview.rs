@@ -161,6 +161,7 @@ fn main_definitions(document: &Arc<Document>) -> Vec<Piece> {
             Reverse((it.end_line - it.start_line) * if is_type(it) { 3 } else { 1 }),
         )
     });
+    definitions.retain(|it| it.kind != Kind::Constant || it.end_line > it.name_line + 5);
     definitions.truncate(DEFINITIONS_A_MODULE);
     definitions.sort_by_key(|it| it.name_line);
     definitions.iter().map(|it| Piece::new(document, it.name_line, it.name_line, "")).collect()
