@@ -1,0 +1,70 @@
+//! A commit as it is shown: decoded and masked, with no e-mail address.
+
+use std::fmt;
+
+use encoding_rs::{Encoding, UTF_8};
+use git2::Oid;
+use jiff::Timestamp;
+
+use crate::workspace::secrets;
+
+/// Unique in the largest repositories, and so still good in a thread that is opened years later.
+const ID_DIGITS: usize = 10;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Commit {
+    pub(super) oid: Oid,
+    /// When it was committed, in seconds. History is walked in this order.
+    pub time: i64,
+    /// Abbreviated.
+    pub id: String,
+    /// The day on which its author wrote it.
+    pub date: String,
+    pub author: String,
+    pub message: String,
+    pub is_merge: bool,
+}
+
+impl Commit {
+    pub(super) fn of(commit: &git2::Commit<'_>) -> Self {
+        let author = commit.author();
+        let local =
+            author.when().seconds().saturating_add(i64::from(author.when().offset_minutes()) * 60);
+        let date = Timestamp::from_second(local).unwrap_or_default().strftime("%F").to_string();
+        let shown = |bytes| secrets::mask(&encoding(commit).decode(bytes).0).trim().to_owned();
+        Self {
+            oid: commit.id(),
+            time: commit.time().seconds(),
+            id: abbreviated(commit.id()),
+            date,
+            author: shown(author.name_bytes()),
+            message: shown(commit.message_bytes()),
+            is_merge: commit.parent_count() > 1,
+        }
+    }
+
+    pub fn subject(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+
+    /// The message after its first line.
+    pub fn body(&self) -> &str {
+        self.message.split_once('\n').map_or("", |(_, body)| body.trim_start_matches(['\r', '\n']))
+    }
+}
+
+impl fmt::Display for Commit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}: {}", self.id, self.date, self.author, self.subject())
+    }
+}
+
+pub(super) fn abbreviated(id: Oid) -> String {
+    id.to_string()[..ID_DIGITS].to_owned()
+}
+
+/// The encoding that the commit declares for its text.
+pub(super) fn encoding(commit: &git2::Commit<'_>) -> &'static Encoding {
+    let label = commit.message_encoding().ok().flatten();
+    label.and_then(|label| Encoding::for_label(label.as_bytes())).unwrap_or(UTF_8)
+}

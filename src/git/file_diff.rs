@@ -1,0 +1,88 @@
+//! The diff of one file, made from masked text so that no hunk can hold part of a secret.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::commit::abbreviated;
+use super::hunks::{self, Hunk, Ties};
+use super::repo::MAX_BLOB_BYTES;
+use super::tree::{File, Pair};
+use super::{Halt, Repo};
+use crate::workspace::{Document, FileError};
+
+pub struct FileDiff {
+    /// None if the file was added.
+    pub old: Option<Arc<Document>>,
+    /// None if the file was deleted.
+    pub new: Option<Arc<Document>>,
+    pub hunks: Vec<Hunk>,
+}
+
+impl FileDiff {
+    /// How many lines were added, and how many removed.
+    pub fn counts(&self) -> (usize, usize) {
+        let count = |side: fn(&Hunk) -> usize| self.hunks.iter().map(side).sum();
+        (count(|hunk| hunk.new.len()), count(|hunk| hunk.old.len()))
+    }
+
+    /// Keeps the hunks that touch these sorted new lines, without what they add outside them.
+    pub fn keep_within(&mut self, ranges: &[Range<u32>]) {
+        self.hunks.retain_mut(|hunk| {
+            let touched: Vec<_> = ranges.iter().filter(|range| hunk.touches(range)).collect();
+            let (Some(first), Some(last)) = (touched.first(), touched.last()) else { return false };
+            hunk.new = hunk.new.start.max(first.start)..hunk.new.end.min(last.end);
+            true
+        });
+    }
+
+    /// Keeps the hunks that hold `text`, each side from its first line that does to its last.
+    pub(super) fn keep_lines_with(&mut self, text: &str) {
+        let narrow = |document: &Option<Arc<Document>>, lines: &mut Range<u32>| {
+            let holds =
+                |line: &u32| document.as_ref().is_some_and(|it| it.line(*line).contains(text));
+            let found = lines.clone().find(holds).zip(lines.clone().rfind(holds));
+            if let Some((first, last)) = found {
+                *lines = first..last + 1;
+            }
+            found.is_some()
+        };
+        self.hunks
+            .retain_mut(|hunk| narrow(&self.old, &mut hunk.old) | narrow(&self.new, &mut hunk.new));
+    }
+}
+
+impl Repo<'_> {
+    pub(super) fn diff_of(&self, pair: &Pair) -> Result<FileDiff, Halt> {
+        self.diff_with(pair, Ties::ByIndentation)
+    }
+
+    pub(super) fn diff_with(&self, pair: &Pair, ties: Ties) -> Result<FileDiff, Halt> {
+        let read = |file: &File| match file.commit {
+            Some(commit) => {
+                let document = self.document(&self.visible(file)?, file.id)?;
+                Ok(Arc::new(document.at_revision(abbreviated(commit))))
+            }
+            None => self.today(file),
+        };
+        let old = pair.old.as_ref().map(read).transpose()?;
+        let new = pair.new.as_ref().map(read).transpose()?;
+        let [old_text, new_text] =
+            [&old, &new].map(|side| side.as_ref().map_or("", |it| it.text()));
+        let hunks = hunks::between(old_text, new_text, ties)?;
+        Ok(FileDiff { old, new, hunks })
+    }
+
+    /// The user's text, without what this run has proposed.
+    pub(super) fn today(&self, file: &File) -> Result<Arc<Document>, Halt> {
+        match self.view.read_unstaged(&self.visible(file)?) {
+            Ok(document) if document.text().len() <= MAX_BLOB_BYTES => Ok(document),
+            Ok(_) | Err(FileError::TooLarge(_)) => Err(Halt::TooLarge),
+            Err(FileError::Binary(_)) => Err(Halt::Binary),
+            Err(error) => Err(Halt::Unreadable(error.to_string())),
+        }
+    }
+
+    fn visible(&self, file: &File) -> Result<String, Halt> {
+        self.name(&file.path).ok_or_else(|| Halt::Unreadable("the file policy hides it".into()))
+    }
+}

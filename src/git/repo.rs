@@ -1,0 +1,162 @@
+//! The repository that holds a workspace path, and the file policy over its history.
+
+use std::cell::{Cell, RefCell};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use git2::Oid;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tokio_util::sync::CancellationToken;
+
+use super::{Commit, Halt};
+use crate::workspace::{Decoded, Document, View, with_slashes, work_tree};
+
+/// One diff cannot be interrupted, so its input is bounded.
+pub(super) const MAX_BLOB_BYTES: usize = 8 << 20;
+
+/// Half of a tool call's time, so that what was found is returned rather than lost.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// A repository, opened for one request about one file or folder.
+pub struct Repo<'v> {
+    pub(super) git: git2::Repository,
+    pub(super) view: &'v View,
+    pub(super) top: PathBuf,
+    /// The file or folder asked about, from the top of the work tree. It is empty for all of it.
+    pub(super) target: String,
+    /// The workspace's root, likewise. It is empty unless the root is below the top.
+    pub(super) scope: String,
+    /// The commits whose parents a shallow clone lacks.
+    pub(super) shallow: FxHashSet<Oid>,
+    /// The workspace path of the target.
+    pub path: String,
+    cancel: CancellationToken,
+    deadline: Cell<Instant>,
+    names: RefCell<FxHashMap<String, Option<String>>>,
+    /// A walk reads each version twice in a row: as the old side, then as the new.
+    last_text: RefCell<Option<(Oid, Rc<str>)>>,
+}
+
+impl<'v> Repo<'v> {
+    /// Opens the innermost repository that holds `path`, which need not exist today.
+    pub fn open(view: &'v View, path: Option<&str>, cancel: CancellationToken) -> Result<Self> {
+        let place = view.locate(path.map_or_else(|| only_root(view), Ok)?)?;
+        let named = if place.path.is_empty() { "the workspace" } else { &place.path };
+        if place.read_only {
+            bail!("{named} has no history here: it is a dependency, or git ignores it");
+        }
+        let top = work_tree(&place.disk)
+            .with_context(|| format!("{named} is not in a git repository, so it has no history"))?;
+        let git = open(top)?;
+        let from_top = |path: &Path| path.strip_prefix(top).map(with_slashes).unwrap_or_default();
+        let boundary = fs::read_to_string(git.commondir().join("shallow")).unwrap_or_default();
+        let format = git.object_format();
+        Ok(Self {
+            view,
+            top: top.to_owned(),
+            target: from_top(&place.disk),
+            scope: from_top(view.root_of(&place.disk).map_or(&place.disk, |root| &root.path)),
+            shallow: boundary.lines().flat_map(|id| Oid::from_str_ext(id, format)).collect(),
+            path: place.path,
+            cancel,
+            deadline: Cell::new(Instant::now() + DEFAULT_TIME_LIMIT),
+            names: RefCell::default(),
+            last_text: RefCell::default(),
+            git,
+        })
+    }
+
+    /// Gives the work from now on this much time.
+    pub fn allow(&self, time: Duration) {
+        self.deadline.set(Instant::now() + time);
+    }
+
+    /// Fails once the work should stop.
+    pub fn check(&self) -> Result<(), Halt> {
+        match self.cancel.is_cancelled() {
+            true => Err(Halt::Cancelled),
+            false if Instant::now() >= self.deadline.get() => Err(Halt::Deadline),
+            false => Ok(()),
+        }
+    }
+
+    /// The target file as it was in a commit.
+    pub fn file_at(&self, commit: &Commit) -> Result<Document> {
+        let blob = self.target_blob(commit)?;
+        let blob = blob.with_context(|| format!("{} is not a file at {}", self.path, commit.id))?;
+        let document = self.document(&self.path, blob);
+        let unread = |why| anyhow!("cannot read {}@{}: {why}", self.path, commit.id);
+        Ok(document.map_err(unread)?.at_revision(&commit.id))
+    }
+
+    /// The workspace path of a path in the repository, if today's policy shows it.
+    pub(super) fn name(&self, path: &str) -> Option<String> {
+        let judge = || {
+            let disk = self.top.join(path);
+            let place = self.view.locate(disk.to_str()?).ok()?;
+            // Behind a link, the policy has judged some other file.
+            (place.disk == disk && !place.read_only).then_some(place.path)
+        };
+        self.names.borrow_mut().entry(path.to_owned()).or_insert_with(judge).clone()
+    }
+
+    /// `name` comes from [`Self::name`].
+    pub(super) fn document(&self, name: &str, blob: Oid) -> Result<Document, Halt> {
+        Document::decode(name, self.blob(blob)?.content()).map_err(|_| Halt::Binary)
+    }
+
+    /// Unmasked text, to match lines by. A version that is binary has no lines.
+    pub(super) fn text(&self, blob: Oid) -> Result<Rc<str>, Halt> {
+        let mut last = self.last_text.borrow_mut();
+        if let Some((_, text)) = last.as_ref().filter(|(id, _)| *id == blob) {
+            return Ok(text.clone());
+        }
+        let text: Rc<str> =
+            Decoded::new(self.blob(blob)?.content()).map_or("".into(), |it| it.text.into());
+        *last = Some((blob, text.clone()));
+        Ok(text)
+    }
+
+    pub(super) fn blob(&self, id: Oid) -> Result<git2::Blob<'_>, Halt> {
+        match self.git.odb()?.read_header(id)? {
+            (size, _) if size > MAX_BLOB_BYTES => Err(Halt::TooLarge),
+            _ => Ok(self.git.find_blob(id)?),
+        }
+    }
+}
+
+fn only_root(view: &View) -> Result<&str> {
+    match view.roots() {
+        [] => bail!("no folder is open, so give the path of a file"),
+        [_] => Ok("."),
+        roots => {
+            let names: Vec<&str> = roots.iter().map(|root| root.prefix.as_str()).collect();
+            bail!("the workspace has several roots, so give a path: {}", names.join(", "))
+        }
+    }
+}
+
+fn open(top: &Path) -> Result<git2::Repository> {
+    static CONFIGURE: Once = Once::new();
+    // Git does not hash what it reads either, and hashing would double the time of a walk.
+    // SAFETY: only reading an object looks at this flag, and every such read comes after this call.
+    CONFIGURE.call_once(|| unsafe { git2::opts::strict_hash_verification(false) });
+
+    let git = git2::Repository::open(top).map_err(|error| {
+        anyhow!("libgit2 cannot read this repository ({}); use the git command", error.message())
+    })?;
+    if git.workdir().and_then(|folder| dunce::canonicalize(folder).ok()).as_deref() != Some(top) {
+        bail!("this repository's work tree is elsewhere (core.worktree or core.bare is set)");
+    }
+    Ok(git)
+}
+
+/// Whether a path in a repository is `folder` or lies below it. Every path is below the empty one.
+pub(super) fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|it| it.is_empty() || it.starts_with('/'))
+}

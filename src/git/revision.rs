@@ -1,0 +1,166 @@
+//! What a revision, a range or "my branch" refers to.
+
+use anyhow::{Context, Result, anyhow, bail};
+use git2::{ErrorCode, Oid};
+use rustc_hash::FxHashSet;
+
+use super::{Commit, Halt, Repo};
+
+const USUAL_DEFAULT_BRANCHES: [&str; 4] = ["main", "master", "trunk", "develop"];
+
+/// The commits that a log covers.
+pub struct Revisions {
+    pub tip: Commit,
+    /// For a range, the commits in it. Otherwise all of the tip's ancestors count.
+    pub(super) only: Option<FxHashSet<Oid>>,
+}
+
+/// The two sides of a diff.
+pub struct Comparison {
+    /// None before the first commit.
+    pub base: Option<Commit>,
+    /// None for today's files.
+    pub tip: Option<Commit>,
+    /// How the base was chosen.
+    pub base_is: String,
+}
+
+impl Repo<'_> {
+    /// The commit that a branch, tag, id or expression such as `HEAD~2` names.
+    pub fn resolve(&self, revision: &str) -> Result<Commit> {
+        // These forms name a file, or search messages that are not yet masked.
+        if revision.contains(':') || revision.contains("{/") {
+            bail!("`{revision}` is not a commit: give a branch, tag or id, and the path apart");
+        }
+        let found = self.git.revparse_single(revision).and_then(|it| it.peel_to_commit());
+        found.map(|commit| Commit::of(&commit)).map_err(|error| match error.code() {
+            _ if self.has_no_commit() => anyhow!("there is no commit yet, so there is no history"),
+            ErrorCode::NotFound if !self.shallow.is_empty() => {
+                anyhow!("there is no revision `{revision}` in this shallow clone")
+            }
+            ErrorCode::NotFound => {
+                anyhow!("there is no revision `{revision}`; `log` lists commits")
+            }
+            _ => anyhow!("`{revision}` is not a commit: {}", error.message()),
+        })
+    }
+
+    /// `A..B`, one revision and its ancestors, or by default those of `HEAD`.
+    pub fn revisions(&self, revision: Option<&str>) -> Result<Revisions> {
+        match revision.and_then(split_range) {
+            Some((from, to, _)) => self.between(&self.resolve(from)?, self.resolve(to)?),
+            None => Ok(Revisions { tip: self.resolve(revision.unwrap_or("HEAD"))?, only: None }),
+        }
+    }
+
+    /// The commits that `tip` has and `base` lacks.
+    pub fn between(&self, base: &Commit, tip: Commit) -> Result<Revisions> {
+        let mut walk = self.git.revwalk()?;
+        walk.push(tip.oid)?;
+        walk.hide(base.oid)?;
+        let only = walk.map(|id| self.check().and(id.map_err(Halt::from)));
+        Ok(Revisions { tip, only: Some(only.collect::<Result<_, _>>()?) })
+    }
+
+    /// Two commits for `A..B` or `A...B`. Otherwise today's files, against their merge base with
+    /// `revision` or with the default branch.
+    pub fn comparison(&self, revision: Option<&str>) -> Result<Comparison> {
+        let Some(revision) = revision else { return self.against_default_branch() };
+        if let Some((from, to, since_fork)) = split_range(revision) {
+            let tip = self.resolve(to)?;
+            let (base, base_is) = match since_fork {
+                true => self.fork(from, &tip)?,
+                false => (self.resolve(from)?, from.to_owned()),
+            };
+            return Ok(Comparison { base: Some(base), tip: Some(tip), base_is });
+        }
+        let (named, head) = (self.resolve(revision)?, self.resolve("HEAD")?);
+        let (base, base_is) = self.fork(revision, &head)?;
+        // From the default branch, to name another branch is to ask what that one changed.
+        let defaults = self.default_branches();
+        let is_default = |name: &str| defaults.iter().any(|default| default == name);
+        let is_other = base.oid != named.oid && !is_default(revision);
+        match self.current_branch().filter(|current| is_other && is_default(current)) {
+            Some(current) => self.comparison(Some(&format!("{current}...{revision}"))),
+            None => Ok(Comparison { base: Some(base), tip: None, base_is }),
+        }
+    }
+
+    fn against_default_branch(&self) -> Result<Comparison> {
+        if self.has_no_commit() {
+            return Ok(Comparison {
+                base: None,
+                tip: None,
+                base_is: "there is no commit yet".into(),
+            });
+        }
+        let head = self.resolve("HEAD")?;
+        let mut others = self.default_branches();
+        others.retain(|name| Some(name) != self.current_branch().as_ref());
+        // The local branch and the remote one may each be behind the other.
+        let forks = others.iter().flat_map(|name| self.fork(name, &head));
+        let latest = forks.reduce(|best, next| {
+            let is_later = self.git.graph_descendant_of(next.0.oid, best.0.oid) == Ok(true);
+            if is_later { next } else { best }
+        });
+        let (base, base_is) = latest.unwrap_or_else(|| match others.first() {
+            Some(name) => (head, format!("HEAD, as {}", self.unrelated(name))),
+            None => (head, "HEAD, as there is no other default branch to compare with".into()),
+        });
+        Ok(Comparison { base: Some(base), tip: None, base_is })
+    }
+
+    /// The merge base of `revision` and `tip`, and what to call it.
+    fn fork(&self, revision: &str, tip: &Commit) -> Result<(Commit, String)> {
+        let other = self.resolve(revision)?;
+        let base =
+            self.git.merge_base(other.oid, tip.oid).with_context(|| self.unrelated(revision))?;
+        match base == other.oid {
+            true => Ok((other, revision.to_owned())),
+            false => Ok((self.commit(base)?, format!("the merge base with {revision}"))),
+        }
+    }
+
+    fn unrelated(&self, revision: &str) -> String {
+        let clone = if self.shallow.is_empty() { "" } else { " in this shallow clone" };
+        format!("there is no merge base with {revision}{clone}")
+    }
+
+    /// The default branch, locally and on `origin`, as far as those exist.
+    fn default_branches(&self) -> Vec<String> {
+        let declared = self.git.find_reference("refs/remotes/origin/HEAD").ok().and_then(|head| {
+            let target = str::from_utf8(head.symbolic_target_bytes()?).ok()?;
+            Some(target.strip_prefix("refs/remotes/origin/")?.to_owned())
+        });
+        let existing = |name: &str| -> Vec<String> {
+            let places = [("heads", name.to_owned()), ("remotes", format!("origin/{name}"))];
+            let exists = |(kind, name): &(_, _)| {
+                self.git.refname_to_id(&format!("refs/{kind}/{name}")).is_ok()
+            };
+            places.into_iter().filter(exists).map(|(_, name)| name).collect()
+        };
+        let names = declared.as_deref().into_iter().chain(USUAL_DEFAULT_BRANCHES);
+        names.map(existing).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn current_branch(&self) -> Option<String> {
+        let head = self.git.head().ok().filter(git2::Reference::is_branch)?;
+        String::from_utf8(head.shorthand_bytes().to_vec()).ok()
+    }
+
+    fn has_no_commit(&self) -> bool {
+        self.git.head().is_err_and(|error| error.code() == ErrorCode::UnbornBranch)
+    }
+
+    pub(super) fn commit(&self, id: Oid) -> Result<Commit, Halt> {
+        Ok(Commit::of(&self.git.find_commit(id)?))
+    }
+}
+
+/// The ends of `A..B` or `A...B`, and whether it has three dots.
+fn split_range(revision: &str) -> Option<(&str, &str, bool)> {
+    let (from, rest) = revision.split_once("..")?;
+    let to = rest.trim_start_matches('.');
+    let [from, to] = [from, to].map(|end| if end.is_empty() { "HEAD" } else { end });
+    Some((from, to, rest.starts_with('.')))
+}

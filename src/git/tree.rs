@@ -1,0 +1,206 @@
+//! Looks into trees, never opening a folder that is the same on both sides.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use git2::{ObjectType, Oid};
+
+use super::repo::is_within;
+use super::{Commit, Halt, Repo};
+
+/// Comparing recurses, and no checkout has folders this deep.
+const MAX_FOLDER_DEPTH: usize = 256;
+
+/// What a tree holds under one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Item {
+    pub id: Oid,
+    mode: i32,
+}
+
+/// What lies along a path in one commit: the top tree, then each part of the path that exists.
+#[derive(Clone, Debug)]
+pub struct Trail {
+    items: Vec<Item>,
+    is_complete: bool,
+}
+
+/// One side of a changed file.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// From the top of the work tree.
+    pub path: String,
+    /// A blob, or a submodule's commit. For a file on disk, git may not have that object.
+    pub id: Oid,
+    pub is_submodule: bool,
+    /// None for today's file.
+    pub commit: Option<Oid>,
+}
+
+/// A file before and after. It was added if it has no old side, and deleted if no new one.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    pub old: Option<File>,
+    pub new: Option<File>,
+}
+
+impl Item {
+    fn of(entry: &git2::TreeEntry<'_>) -> Self {
+        Self { id: entry.id(), mode: entry.filemode() }
+    }
+
+    fn folder(id: Oid) -> Self {
+        Self { id, mode: git2::FileMode::Tree.into() }
+    }
+
+    fn kind(self) -> ObjectType {
+        match self.mode {
+            mode if mode == i32::from(git2::FileMode::Tree) => ObjectType::Tree,
+            mode if mode == i32::from(git2::FileMode::Commit) => ObjectType::Commit,
+            _ => ObjectType::Blob,
+        }
+    }
+
+    pub fn blob(self) -> Option<Oid> {
+        (self.kind() == ObjectType::Blob).then_some(self.id)
+    }
+
+    fn tree(self) -> Option<Oid> {
+        (self.kind() == ObjectType::Tree).then_some(self.id)
+    }
+}
+
+impl Trail {
+    /// What is at the path itself.
+    pub fn end(&self) -> Option<Item> {
+        self.items.last().copied().filter(|_| self.is_complete)
+    }
+}
+
+impl Pair {
+    /// Its latest path.
+    pub fn path(&self) -> &str {
+        self.new.as_ref().or(self.old.as_ref()).map_or("", |file| &file.path)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.old.iter().chain(&self.new)
+    }
+}
+
+impl Repo<'_> {
+    /// Follows a path down a commit's tree, until it meets the trail of the same path in `child`.
+    pub(super) fn trail(
+        &self,
+        commit: &git2::Commit<'_>,
+        path: &str,
+        child: Option<&Trail>,
+    ) -> Result<Trail, Halt> {
+        let mut items = Vec::with_capacity(child.map_or(1, |it| it.items.len()));
+        let mut item = Item::folder(commit.tree_id());
+        for (depth, name) in path.split_terminator('/').enumerate() {
+            if let Some(child) = child.filter(|it| it.items.get(depth) == Some(&item)) {
+                items.extend(&child.items[depth..]);
+                return Ok(Trail { items, is_complete: child.is_complete });
+            }
+            items.push(item);
+            let tree = item.tree().map(|id| self.git.find_tree(id)).transpose()?;
+            match tree.as_ref().and_then(|tree| tree.get_name(name)) {
+                Some(entry) => item = Item::of(&entry),
+                None => return Ok(Trail { items, is_complete: false }),
+            }
+        }
+        items.push(item);
+        Ok(Trail { items, is_complete: true })
+    }
+
+    /// The target's content in a commit, if it is a file there.
+    pub(super) fn target_blob(&self, commit: &Commit) -> Result<Option<Oid>, Halt> {
+        let trail = self.trail(&self.git.find_commit(commit.oid)?, &self.target, None)?;
+        Ok(trail.end().and_then(Item::blob))
+    }
+
+    /// The files within `folder` that differ between two commits, with renames not yet paired.
+    pub(super) fn differing(
+        &self,
+        old: Option<Oid>,
+        new: Oid,
+        folder: &str,
+    ) -> Result<Vec<Pair>, Halt> {
+        let top = |id| self.git.find_commit(id).map(|commit| Item::folder(commit.tree_id()));
+        let mut compare =
+            Compare { repo: self, commits: [old, Some(new)], folder, pairs: Vec::new() };
+        compare.items("", [old.map(top).transpose()?, Some(top(new)?)], 0)?;
+        Ok(compare.pairs)
+    }
+}
+
+/// Each array holds the old side, then the new.
+struct Compare<'a> {
+    repo: &'a Repo<'a>,
+    commits: [Option<Oid>; 2],
+    folder: &'a str,
+    pairs: Vec<Pair>,
+}
+
+impl Compare<'_> {
+    fn items(&mut self, path: &str, sides: [Option<Item>; 2], depth: usize) -> Result<(), Halt> {
+        let [old, new] = [0, 1].map(|side| {
+            let item = sides[side].filter(|item| item.tree().is_none())?;
+            let is_submodule = item.blob().is_none();
+            Some(File {
+                path: path.to_owned(),
+                id: item.id,
+                is_submodule,
+                commit: self.commits[side],
+            })
+        });
+        if (old.is_some() || new.is_some()) && is_within(path, self.folder) {
+            self.pairs.push(Pair { old, new });
+        }
+        let trees = sides.map(|item| item.and_then(Item::tree));
+        let is_wanted = is_within(path, self.folder) || is_within(self.folder, path);
+        if trees[0] == trees[1] || !is_wanted {
+            return Ok(());
+        }
+        self.repo.check()?;
+        if depth == MAX_FOLDER_DEPTH {
+            return Err(Halt::Unreadable(format!("folders nest over {MAX_FOLDER_DEPTH} deep")));
+        }
+        for (name, sides) in self.differing_entries(trees)? {
+            let path = if path.is_empty() { name } else { format!("{path}/{name}") };
+            self.items(&path, sides, depth + 1)?;
+        }
+        Ok(())
+    }
+
+    fn differing_entries(
+        &self,
+        trees: [Option<Oid>; 2],
+    ) -> Result<BTreeMap<String, [Option<Item>; 2]>, Halt> {
+        let [old, new] = trees.map(|id| id.map(|id| self.repo.git.find_tree(id)).transpose());
+        let (old, new) = (old?, new?);
+        let mut sides = [&old, &new].map(|tree| tree.iter().flat_map(git2::Tree::iter).peekable());
+        let mut differing = BTreeMap::<_, [Option<Item>; 2]>::new();
+        loop {
+            // Entries are sorted, so the lesser one has no equal on the other side.
+            let [old, new] = &mut sides;
+            let side = match (old.peek(), new.peek()) {
+                (None, None) => return Ok(differing),
+                (Some(a), Some(b))
+                    if a.name_bytes() == b.name_bytes() && Item::of(a) == Item::of(b) =>
+                {
+                    old.next();
+                    new.next();
+                    continue;
+                }
+                (Some(a), Some(b)) => usize::from(a > b),
+                (old, _) => usize::from(old.is_none()),
+            };
+            if let Some(entry) = sides[side].next() {
+                let name = String::from_utf8_lossy(entry.name_bytes()).into_owned();
+                differing.entry(name).or_default()[side] = Some(Item::of(&entry));
+            }
+        }
+    }
+}
