@@ -1,1 +1,132 @@
+//! `git_history`: logs, blame, commits and diffs, laid out so that their lines can be cited.
 
+mod blame;
+mod commits;
+mod diff;
+mod explain;
+mod file_list;
+mod log;
+mod patch;
+mod show;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use explain::explain;
+
+use super::{Context, Outcome, Page, Tool};
+use crate::git::{Commit, Repo};
+use crate::workspace::Document;
+
+/// As for `read_file`.
+const PAGE_LINES: u32 = 400;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct GitHistory {
+    action: Action,
+    path: Option<String>,
+    start_line: Option<u32>,
+    end_line: Option<u32>,
+    /// A commit or branch; for log and diff, also A..B
+    revision: Option<String>,
+    /// For log: text in messages or changed lines
+    query: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Log,
+    Blame,
+    Show,
+    Diff,
+}
+
+impl Tool for GitHistory {
+    const NAME: &'static str = "git_history";
+    const DESCRIPTION: &'static str = "log: a path's commits; with lines, their messages and \
+        changes (best for \"why\"). show: a commit; with lines, the file then. diff: this branch's \
+        changes, uncommitted too (revision HEAD: only those). Cite old lines as path@rev:line.";
+
+    fn run(mut self, context: &Context) -> Result<Outcome> {
+        // Models fill arguments that they do not need with "" and 0.
+        for text in [&mut self.path, &mut self.revision, &mut self.query] {
+            text.take_if(|text| text.trim().is_empty());
+        }
+        for line in [&mut self.start_line, &mut self.end_line] {
+            line.take_if(|line| *line == 0);
+        }
+        let repo = Repo::open(&context.view, self.path.as_deref(), context.cancel.clone())?;
+        let mut page = Page::new(context.max_chars);
+        match self.action {
+            Action::Log => log::print(&self, context, &repo, &mut page),
+            Action::Blame => blame::print(&self, context, &repo, &mut page),
+            Action::Show => show::print(&self, &repo, &mut page),
+            Action::Diff => diff::print(&self, &repo, &mut page),
+        }?;
+        Ok(page.into())
+    }
+}
+
+impl GitHistory {
+    fn names_lines(&self) -> bool {
+        self.path.is_some() && (self.start_line.is_some() || self.end_line.is_some())
+    }
+
+    /// The file whose lines are meant: as it was in `commit`, or as the user has it now.
+    fn document(
+        &self,
+        context: &Context,
+        repo: &Repo,
+        commit: Option<&Commit>,
+    ) -> Result<Arc<Document>> {
+        match (&self.path, commit) {
+            (None, _) => bail!("give the path of a file"),
+            (_, Some(commit)) => Ok(repo.file_at(commit)?.into()),
+            (Some(path), None) => Ok(context.view.read_unstaged(path)?),
+        }
+    }
+
+    /// The lines asked for, half-open. With no end they run on for a page.
+    fn lines(&self, document: &Document) -> Result<Range<u32>> {
+        let first = self.start_line.unwrap_or(1);
+        existing_lines(
+            document,
+            first,
+            self.end_line.unwrap_or(first.saturating_add(PAGE_LINES - 1)),
+        )
+    }
+
+    fn say_what_is_left(&self, document: &Document, next: u32, page: &mut Page) {
+        let count = document.line_count();
+        if next <= self.end_line.unwrap_or(count).min(count) {
+            page.line(format!("[The file has {count} lines; go on with start_line {next}.]"));
+        }
+    }
+}
+
+fn existing_lines(document: &Document, first: u32, last: u32) -> Result<Range<u32>> {
+    if first > document.line_count() {
+        bail!(
+            "{} has {} lines; there is no line {first}",
+            spelled(document),
+            document.line_count()
+        );
+    }
+    if last < first {
+        bail!("end_line {last} is before start_line {first}");
+    }
+    Ok(first..last.min(document.line_count()) + 1)
+}
+
+/// `path`, or `path@revision`.
+fn spelled(document: &Document) -> String {
+    match &document.revision {
+        Some(revision) => format!("{}@{revision}", document.path),
+        None => document.path.clone(),
+    }
+}

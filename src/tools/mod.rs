@@ -43,6 +43,7 @@ use crate::workspace::View;
 pub const ALL: &[Entry] = &[
     Entry::of::<read_file::ReadFile>(Role::Read),
     Entry::of::<list_files::ListFiles>(Role::Read),
+    Entry::of::<git_history::GitHistory>(Role::Read),
     Entry::of::<write_note::WriteNote>(Role::Write),
     Entry::of::<edit_file::EditFile>(Role::Write),
     Entry::of::<ask_user::AskUser>(Role::Talk),

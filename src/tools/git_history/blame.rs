@@ -1,0 +1,37 @@
+//! `blame`: lines, each run of them under the commit that last changed it.
+
+use anyhow::Result;
+
+use super::{GitHistory, PAGE_LINES, commits, spelled};
+use crate::git::{Origin, Repo};
+use crate::tools::{Context, Page};
+
+pub fn print(call: &GitHistory, context: &Context, repo: &Repo, page: &mut Page) -> Result<()> {
+    let revision = call.revision.as_deref().map(|it| repo.resolve(it)).transpose()?;
+    let document = call.document(context, repo, revision.as_ref())?;
+    let asked = call.lines(&document)?;
+    let blame = repo.blame(revision, asked.start..asked.end.min(asked.start + PAGE_LINES))?;
+
+    page.line(format!("## {}", spelled(&document)));
+    commits::gaps(page, &blame.gaps);
+    let mut next = asked.start;
+    for run in blame.origins.chunk_by(Origin::eq) {
+        let is_new = !blame.origins[..(next - asked.start) as usize].contains(&run[0]);
+        match &run[0] {
+            Origin::Commit(commit) if is_new => commits::headline(page, commit, None),
+            Origin::Commit(commit) => page.line(&commit.id),
+            Origin::NoLaterThan(commit) => {
+                page.line(format!("{} or older", commit.id));
+                page.commit(&commit.id);
+            }
+            Origin::Uncommitted => page.line("Not committed"),
+        }
+        let last = next + run.len() as u32 - 1;
+        next = page.numbered(&document, next, last) + 1;
+        if next <= last {
+            break;
+        }
+    }
+    call.say_what_is_left(&document, next, page);
+    Ok(())
+}

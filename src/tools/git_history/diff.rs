@@ -1,0 +1,140 @@
+//! `diff`: every changed file, then as many hunks as fit, source first.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::patch::{self, Style};
+use super::{GitHistory, commits, file_list};
+use crate::git::{Change, Changes, Comparison, Repo};
+use crate::search::role;
+use crate::tools::Page;
+
+const MAX_LISTED_COMMITS: usize = 15;
+
+/// Counting lines reads every changed file. Past this time, the rest are listed with no counts.
+const COUNTING_TIME_LIMIT: Duration = Duration::from_secs(4);
+const PRINTING_TIME_LIMIT: Duration = Duration::from_secs(3);
+
+/// Less of a file than this says too little to be worth its heading.
+const MIN_SHARE_BYTES: usize = 900;
+
+const LOCK_FILE_ENDINGS: [&str; 7] =
+    [".lock", "-lock.json", "-lock.yaml", ".lock.json", "shrinkwrap.json", "go.sum", ".resolved"];
+
+pub fn print(call: &GitHistory, repo: &Repo, page: &mut Page) -> Result<()> {
+    let comparison = repo.comparison(call.revision.as_deref())?;
+    let changes = repo.changes(&comparison)?;
+    let Comparison { base, tip, base_is } = &comparison;
+    let to = tip.as_ref().map_or("today's files, uncommitted work included", |it| &it.id);
+    let from = base.as_ref().map_or("nothing", |it| &it.id);
+    page.line(format!("From {from} ({base_is}) to {to}."));
+    base.iter().chain(tip).for_each(|commit| page.commit(&commit.id));
+    if let Some(base) = base.as_ref().filter(|_| !call.names_lines()) {
+        let tip = tip.clone().map_or_else(|| repo.resolve("HEAD"), Ok)?;
+        let log =
+            repo.log(&repo.between(base, tip)?, MAX_LISTED_COMMITS.min(page.room() / 1000))?;
+        log.entries.iter().for_each(|entry| commits::headline(page, &entry.commit, None));
+        if log.has_more {
+            page.line("[and older commits]");
+        }
+        commits::gaps(page, &log.gaps);
+    }
+    print_changes(call, repo, &changes, page);
+    Ok(())
+}
+
+/// A changed file, measured.
+pub struct Measured<'a> {
+    pub change: &'a Change,
+    /// Lines added and removed, or why there are no hunks to show.
+    pub counts: Result<(usize, usize), String>,
+    bytes: usize,
+}
+
+pub fn print_changes(call: &GitHistory, repo: &Repo, changes: &Changes, page: &mut Page) {
+    changes.warnings.iter().for_each(|warning| page.line(warning));
+    repo.allow(COUNTING_TIME_LIMIT);
+    let files: Vec<Measured> = changes.files.iter().map(|it| measure(repo, it)).collect();
+    file_list::print(&files, changes.hidden, page);
+    repo.allow(PRINTING_TIME_LIMIT);
+    match changes.files.as_slice() {
+        [only] if only.path == repo.path && only.submodule().is_none() => {
+            print_named(call, repo, only, page)
+        }
+        _ => print_hunks(repo, &files, page),
+    }
+}
+
+fn measure<'a>(repo: &Repo, change: &'a Change) -> Measured<'a> {
+    let diff = match change.submodule() {
+        Some(commits) => Err(format!("submodule {commits}")),
+        None => repo.diff(change).map_err(|why| why.in_brief().to_owned()),
+    };
+    let bytes = diff.as_ref().map_or(0, patch::size);
+    Measured { change, counts: diff.map(|it| it.counts()), bytes }
+}
+
+/// A file that was asked for by name is never folded, and can be paged through.
+fn print_named(call: &GitHistory, repo: &Repo, change: &Change, page: &mut Page) {
+    match repo.diff(change) {
+        Ok(mut diff) => {
+            if call.names_lines() && diff.new.is_some() {
+                let end = call.end_line.map_or(u32::MAX, |last| last.saturating_add(1));
+                diff.keep_within(&[call.start_line.map_or(0, |first| first - 1)..end]);
+            }
+            if !patch::print_within(page, page.room(), &diff, Style::FULL) {
+                page.line("[Go on from there with start_line.]");
+            }
+        }
+        Err(why) => page.line(format!("Its lines cannot be shown: {why}.")),
+    }
+}
+
+fn print_hunks(repo: &Repo, files: &[Measured], page: &mut Page) {
+    let has_hunks = |file: &&Measured| file.counts.as_ref().is_ok_and(|it| *it != (0, 0));
+    let (folded, mut shown): (Vec<_>, Vec<_>) = files.iter().filter(has_hunks).partition(|file| {
+        let path = &file.change.path;
+        file.change.letter() == 'D' || LOCK_FILE_ENDINGS.iter().any(|it| path.ends_with(it))
+    });
+    shown.sort_by_key(|file| role(&file.change.path));
+    let (mut left_out, mut is_cut) = (0, false);
+    for tier in shown.chunk_by(|a, b| role(&a.change.path) == role(&b.change.path)) {
+        let share = fair_share(tier.iter().map(|file| file.bytes).collect(), page.room());
+        // If not all fit, the largest changes say most about the whole.
+        let mut tier = tier.to_vec();
+        if share < MIN_SHARE_BYTES {
+            tier.sort_by_key(|file| Reverse(file.bytes));
+        }
+        let share = share.max(MIN_SHARE_BYTES);
+        for file in tier {
+            let fits = page.room() >= file.bytes.min(MIN_SHARE_BYTES);
+            match fits.then(|| repo.diff(file.change)) {
+                Some(Ok(diff)) => is_cut |= !patch::print_within(page, share, &diff, Style::FULL),
+                _ => left_out += 1,
+            }
+        }
+    }
+    let remarks = [
+        (left_out > 0).then(|| format!("{left_out} more did not fit. ")),
+        (!folded.is_empty()).then(|| "Deleted files and lock files are folded. ".to_owned()),
+    ];
+    let remarks: String = remarks.into_iter().flatten().collect();
+    if is_cut || !remarks.is_empty() {
+        page.line(format!("[{remarks}Give a file or folder as path to see all of its changes.]"));
+    }
+}
+
+/// The most that each may take, when those that need less leave their part to the others.
+fn fair_share(mut sizes: Vec<usize>, mut room: usize) -> usize {
+    sizes.sort_unstable();
+    for (index, size) in sizes.iter().enumerate() {
+        let share = room / (sizes.len() - index);
+        if *size > share {
+            return share;
+        }
+        room -= size;
+    }
+    usize::MAX
+}

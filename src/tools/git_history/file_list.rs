@@ -1,0 +1,67 @@
+//! The list of changed files: one row a folder, folded into totals if even that is too long.
+
+use std::collections::BTreeMap;
+
+use super::diff::Measured;
+use crate::tools::Page;
+
+pub fn print(files: &[Measured], hidden: usize, page: &mut Page) {
+    let mut summary = match files.len() {
+        0 => "No visible file changed".to_owned(),
+        _ => totals(&files.iter().collect::<Vec<_>>()),
+    };
+    if hidden > 0 {
+        summary += &format!("; {hidden} more not shown (secret, ignored, excluded or links)");
+    }
+    page.line(summary + ".");
+    // The rest of the page is for hunks.
+    let room = page.room() * 2 / 3;
+    let in_full = rows(files, usize::MAX, |files| {
+        files.iter().map(|file| entry(file)).collect::<Vec<_>>().join(", ")
+    });
+    if in_full.len() <= room {
+        return in_full.lines().for_each(|row| page.line(row));
+    }
+    let deepest = files.iter().map(|file| file.change.path.matches('/').count()).max().unwrap_or(0);
+    let mut folded = (0..=deepest).rev().map(|depth| rows(files, depth, totals));
+    page.line("Too many to name; give a folder as path for its files.");
+    page.line(folded.find(|text| text.len() <= room / 2).unwrap_or_default());
+}
+
+/// Describes the files of each folder, with folders below `depth` counted in the one above.
+fn rows(files: &[Measured], depth: usize, describe: impl Fn(&[&Measured]) -> String) -> String {
+    let mut folders = BTreeMap::<&str, Vec<&Measured>>::new();
+    for file in files {
+        let path = &file.change.path;
+        let folder =
+            path.match_indices('/').take(depth).last().map_or("./", |(at, _)| &path[..=at]);
+        folders.entry(folder).or_default().push(file);
+    }
+    let rows = folders.iter().map(|(folder, files)| format!("{folder}: {}", describe(files)));
+    rows.collect::<Vec<_>>().join("\n")
+}
+
+fn entry(file: &Measured) -> String {
+    let name = file.change.path.rsplit('/').next().unwrap_or_default();
+    let source =
+        file.change.renamed_from.as_ref().map(|it| format!(" from {it}")).unwrap_or_default();
+    let size = match &file.counts {
+        Ok((0, 0)) if file.change.letter() == 'M' => {
+            " (only mode, line ends or masked text)".to_owned()
+        }
+        Ok(counts) => signed(*counts),
+        Err(why) => format!(" ({why})"),
+    };
+    format!("{} {name}{source}{size}", file.change.letter())
+}
+
+fn totals(files: &[&Measured]) -> String {
+    let counts = files.iter().flat_map(|file| &file.counts);
+    let sum = counts.fold((0, 0), |sum, counts| (sum.0 + counts.0, sum.1 + counts.1));
+    format!("{} file{}{}", files.len(), if files.len() == 1 { "" } else { "s" }, signed(sum))
+}
+
+fn signed((added, removed): (usize, usize)) -> String {
+    let parts = [('+', added), ('-', removed)].into_iter().filter(|(_, count)| *count > 0);
+    parts.map(|(sign, count)| format!(" {sign}{count}")).collect()
+}
