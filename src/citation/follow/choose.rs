@@ -56,11 +56,15 @@ pub fn choose(source: &Source, anchor: &Anchor, was: Lines) -> Choice {
         }
         if best.score() <= anchor.rival && best.shared & anchor.own & Surroundings::CLOSEST == 0 {
             // It is no more like the cited place than another copy always was.
-            return if copies.len() < anchor.copies as usize {
-                Choice::Absent
-            } else {
-                Choice::Ambiguous
+            let is_copy = |lines: Lines| {
+                copies
+                    .iter()
+                    .any(|copy| lines.start <= copy.lines.start && copy.lines.end <= lines.end)
             };
+            let is_likely_lost =
+                || trace(source, anchor, was).is_none_or(|trace| !is_copy(trace.lines));
+            let is_lost = copies.len() < anchor.copies as usize && is_likely_lost();
+            return if is_lost { Choice::Absent } else { Choice::Ambiguous };
         }
     }
     if is_coincidence(source, anchor, was, best) {

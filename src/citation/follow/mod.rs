@@ -43,7 +43,7 @@ pub struct Followed {
     pub state: State,
     pub start_line: u32,
     pub end_line: u32,
-    /// The text is still there, but more than once, and nothing says which copy was cited.
+    /// The text is or was there more than once, and nothing says which copy was cited.
     pub ambiguous: bool,
 }
 

@@ -44,8 +44,9 @@ impl Whereabouts {
         Self {
             state,
             span: Span::new(path, start_line, end_line),
-            reason: ambiguous
-                .then(|| "its text is now in several places that fit equally well".to_owned()),
+            reason: ambiguous.then(|| {
+                "its text recurs in the file, and nothing shows which copy was cited".to_owned()
+            }),
             anchor: needs_anchor
                 .then(|| Anchor::new(source, Lines::new(start_line, end_line)).to_string()),
         }
