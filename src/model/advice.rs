@@ -48,6 +48,9 @@ fn remedy(fault: &Fault, endpoint: &Endpoint) -> String {
             return format!("Run `ollama pull {id}`, or check base_url.");
         }
         Cause::NotFound => return format!("Check the model's name ({id}) and base_url."),
+        Cause::Busy if is_ollama && fault.message.contains("memory") => {
+            "Lower context_tokens, or name a smaller model."
+        }
         Cause::RateLimit | Cause::Busy => {
             return match fault.wait.map(|wait| wait.as_secs()).filter(|&seconds| seconds > 0) {
                 Some(seconds) => format!("Try again in {seconds} s."),

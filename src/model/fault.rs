@@ -73,8 +73,9 @@ impl Fault {
     }
 
     /// A request that got no response.
-    pub(super) fn of_transport(error: &reqwest::Error) -> Self {
-        let message = root_cause(error);
+    pub(super) fn of_transport(error: reqwest::Error) -> Self {
+        let error = error.without_url();
+        let message = root_cause(&error);
         let cause = match error.is_connect() || error.is_builder() {
             true if message.contains("certificate") => Cause::Certificate,
             true => Cause::Unreachable,
@@ -126,7 +127,7 @@ fn is_field(line: &str) -> bool {
     line.starts_with("data:") || line.starts_with("event:")
 }
 
-/// The innermost error: the outer ones only say that a request failed, and quote its URL.
+/// The innermost error: the outer ones only say that a request failed.
 pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
     let chain = std::iter::successors(Some(error), |&error| error.source());
     chain.last().unwrap_or(error).to_string()

@@ -60,7 +60,7 @@ impl Server {
         drop(body);
         let response = timeout(self.first_text, sent).await;
         let response = response.map_err(|_| Fault::new(Cause::Broken, silence(self.first_text)))?;
-        let response = response.map_err(|error| Fault::of_transport(&error))?;
+        let response = response.map_err(Fault::of_transport)?;
         if !response.status().is_success() {
             return Err(fault_of(response).await);
         }
@@ -100,7 +100,7 @@ impl Server {
     }
 
     fn request(&self, method: Method, path: &str) -> Result<RequestBuilder, Fault> {
-        let build = || http::client(&self.endpoint.base).map_err(|e| Fault::of_transport(&e));
+        let build = || http::client(&self.endpoint.base).map_err(Fault::of_transport);
         let client = self.client.get_or_init(build).as_ref().map_err(Fault::clone)?;
         let mut request = client.request(method, self.endpoint.url(path));
         if let Some(key) = &self.endpoint.key {

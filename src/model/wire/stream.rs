@@ -20,7 +20,7 @@ const MAX_STREAM_BYTES: usize = 32 << 20;
 const MAX_TEXT_BYTES: usize = 512 << 10;
 /// A model that has filled this much with one phrase will not stop by itself.
 const MAX_REPEATED_BYTES: usize = 8 << 10;
-/// The lengths of such a phrase. Shorter ones are rules and padding.
+/// The lengths of such a phrase. Shorter ones, unless blank, may be a rule or a table.
 const PHRASE_BYTES: std::ops::RangeInclusive<usize> = 8..=512;
 const REPEAT_CHECK_STEP_BYTES: usize = 1 << 10;
 
@@ -129,7 +129,7 @@ fn runaway(text: &str, before: usize) -> Option<Reading> {
 fn end_of_first_repeat(text: &[u8]) -> Option<usize> {
     let tail = &text[text.len().checked_sub(MAX_REPEATED_BYTES)?..];
     let period = (1..=*PHRASE_BYTES.end()).find(|&n| tail[n..] == tail[..tail.len() - n])?;
-    PHRASE_BYTES.contains(&period).then(|| {
+    (PHRASE_BYTES.contains(&period) || tail.trim_ascii().is_empty()).then(|| {
         let last_break = (period..text.len()).rev().find(|&at| text[at] != text[at - period]);
         last_break.map_or(period, |at| at + 1)
     })
