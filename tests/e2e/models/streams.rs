@@ -126,6 +126,22 @@ fn errors_are_classified_in_every_shape() {
 }
 
 #[test]
+fn endless_text_is_cut_off_whatever_it_holds() {
+    let texts: [(fn(usize) -> String, _); 3] = [
+        (|_| "\n".repeat(50), "repeating"),
+        (|n| if n == 0 { "Né".into() } else { " and again".into() }, "repeating"),
+        (|n| format!("{n:>900}"), "512 KB"),
+    ];
+    for (text, why) in texts {
+        let lines = (0..1000).map(|n| format!("{}\n", json!({"message": {"content": text(n)}})));
+        let body = lines.collect::<String>();
+        let reading = read_chunks(Protocol::Ollama, [body.as_bytes()].into_iter()).unwrap();
+        assert!(matches!(reading.ending, Ending::CutOff(reason) if reason.contains(why)));
+        assert!(reading.text.starts_with(&text(0)[..1]) && reading.text.len() <= 512 << 10);
+    }
+}
+
+#[test]
 fn a_reply_without_end_is_refused_at_its_limit() {
     let filler = [b'x'; 1 << 16];
     let fault = read_chunks(Protocol::Chat, std::iter::repeat(&filler[..])).unwrap_err();

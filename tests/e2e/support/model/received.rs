@@ -12,6 +12,7 @@ pub struct Received {
     /// Its place among the requests, from 0.
     pub index: usize,
     pub protocol: Protocol,
+    pub path: String,
     pub headers: HeaderMap,
     pub raw: String,
     pub body: Value,
@@ -85,6 +86,12 @@ impl Received {
             }
         }
         gather(&self.body)
+    }
+
+    /// Whether this begins with the very bytes of an earlier request, to the end of its history.
+    pub fn extends(&self, earlier: &Self) -> bool {
+        let last = earlier.messages().last().unwrap().to_string();
+        self.raw.starts_with(&earlier.raw[..earlier.raw.rfind(&last).unwrap() + last.len()])
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {

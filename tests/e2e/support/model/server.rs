@@ -87,8 +87,8 @@ async fn handle(
         path => return describe(&shared, path),
     };
     let body = serde_json::from_str(&raw).expect("a request is JSON");
-    let mut request =
-        Received { index: 0, protocol, headers, raw, body, client_port: client.port() };
+    let (path, client_port) = (uri.path().to_owned(), client.port());
+    let mut request = Received { index: 0, protocol, path, headers, raw, body, client_port };
     let violation = request.violation();
     let request = {
         let mut log = shared.log.lock();

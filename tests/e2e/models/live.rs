@@ -1,0 +1,37 @@
+//! A real question to a real Ollama, through each protocol. `docs/models.md` has the command.
+//!
+//! A small model's words prove nothing, so only invariants are asserted.
+
+use super::FILES;
+use crate::support::model::Protocol;
+use crate::support::project::Project;
+
+#[test]
+#[ignore = "needs a running Ollama, and takes minutes"]
+#[allow(clippy::print_stderr)]
+fn live_ollama_answers_through_every_protocol() {
+    let id = std::env::var("LIVE_MODEL").expect("set LIVE_MODEL to a model that Ollama has");
+    let server = std::env::var("LIVE_URL").unwrap_or("http://localhost:11434".to_owned());
+    let mut broken = Vec::new();
+    // Ollama's own protocol goes first: it loads the model with the window that the others find.
+    for protocol in Protocol::ALL.into_iter().rev() {
+        let (provider, path) = protocol.provider_and_path();
+        let project = Project::new(&FILES).with_env([
+            ("ASKBASE_MODEL", format!("{provider}:{id}")),
+            ("ASKBASE_BASE_URL", format!("{server}{path}")),
+            ("ASKBASE_MAX_TURNS", "3".to_owned()),
+        ]);
+        let answer = project.ask("Read config.py. How long is the request timeout by default?");
+        eprintln!("{provider}: {answer}");
+        let stop = answer["stop"].as_str().unwrap();
+        if ["error", "time_limit"].contains(&stop) || answer["usage"]["output_tokens"] == 0 {
+            broken.push(provider);
+        }
+        for citation in answer["citations"].as_array().unwrap() {
+            let is_real =
+                citation["path"] == "config.py" && citation["end_line"].as_u64() <= Some(2);
+            assert!(is_real || citation["status"] == "unverified", "{citation}");
+        }
+    }
+    assert!(broken.is_empty(), "these ended in an error: {broken:?}");
+}
