@@ -1,0 +1,5 @@
+#![no_main]
+
+mod stream;
+
+libfuzzer_sys::fuzz_target!(|body: &[u8]| stream::check(stream::Protocol::Responses, body));
