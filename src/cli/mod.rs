@@ -46,6 +46,12 @@ enum Command {
     Threads(threads::Args),
     /// Show the settings in force, try the model, and say what to do about each problem
     Doctor(doctor::Args),
+    /// Run the language server, for an editor
+    Lsp {
+        /// Accepted because some clients pass it: the server always uses standard input and output
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -74,6 +80,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Proposals(args) => review::run(args),
         Command::Threads(args) => threads::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Lsp { .. } => common::block_on(crate::lsp::serve()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "askbase", &mut script);

@@ -1,1 +1,68 @@
+//! The language server. `docs/protocol.md` describes what it adds to LSP.
+//!
+//! Invariant: only this module knows LSP types, URIs and position encodings.
+//!
+//! Handlers change state in message order and answer from memory. Anything that reads files runs
+//! on the blocking pool, and [`follower`] catches up with typing once it pauses.
 
+mod answers;
+mod commands;
+mod documents;
+mod editor;
+mod error;
+mod features;
+mod follower;
+mod handlers;
+mod pages;
+mod progress;
+mod runs;
+mod server;
+mod setup;
+mod text;
+mod transport;
+mod uri;
+mod watchdog;
+
+use std::io;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use tokio::time::timeout;
+use tower_lsp_server::LspService;
+
+use handlers::Handlers;
+use server::Server;
+use transport::Outbox;
+
+/// How long cancelled runs get to store their answers, and the last messages to be written.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Serves standard input and output until the editor says `exit`, hangs up or dies.
+pub async fn serve() -> ExitCode {
+    let (outbox, write) = Outbox::new(io::stdout());
+    let (router, socket) =
+        LspService::build(|client| Handlers(Arc::new(Server::new(client, outbox.clone()))))
+            .custom_method("window/workDoneProgress/cancel", Handlers::cancel_progress)
+            .finish();
+    let server = router.inner().0.clone();
+
+    let ends = || server.ended.clone().drop_guard();
+    let (reading, writing, replies) = (ends(), ends(), outbox.clone());
+    let writer = tokio::task::spawn_blocking(move || (write(), drop(writing)));
+    tokio::task::spawn_blocking(move || {
+        transport::route(io::stdin().lock(), router, socket, &replies);
+        drop(reading);
+    });
+    tokio::spawn(follower::run(server.clone()));
+    server.ended.cancelled().await;
+
+    server.runs.cancel(None);
+    let _ = timeout(GRACE, server.runs.all_ended()).await;
+    server.pages.remove_all();
+    outbox.close();
+    let _ = timeout(GRACE, writer).await;
+    // The protocol asks for 1 unless `shutdown` came first.
+    ExitCode::from(u8::from(!server.shut_down.load(Ordering::Relaxed)))
+}

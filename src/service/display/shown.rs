@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::sanitize::{Cite, sanitize};
 use super::{Mark, html, literal, markdown, one_line};
-use crate::answer::{Answer, Citation, Kind, State, Status, Stop, WebLink};
+use crate::answer::{Answer, Citation, State, Status, WebLink};
 
 /// Makes the URL of a line of a file. `None` where links cannot be shown.
 pub type Links = Option<fn(&Path, u32) -> String>;
@@ -64,36 +64,8 @@ impl Shown {
         page
     }
 
-    /// One plain line: who answered, how the citations stand, and the cost.
     pub fn summary(&self) -> String {
-        let Answer { citations, usage, .. } = &self.answer;
-        let mut parts = vec![match (self.answer.kind, &self.answer.model) {
-            (Kind::Model, model) => one_line(model.as_deref().unwrap_or("model"), 80),
-            (Kind::Local, _) => "local answer".into(),
-        }];
-        parts.extend(match self.answer.stop {
-            Stop::Complete => None,
-            Stop::NeedsInput => Some("waits for your reply".into()),
-            Stop::Cancelled => Some("cancelled".into()),
-            Stop::Error => Some("failed".into()),
-            _ => Some("stopped short".into()),
-        });
-        let standing = |citation: &Citation| mark(citation).unwrap_or(status_name(citation.status));
-        let counts = ["verified", "repaired", "unverified", "changed", "gone"].map(|name| {
-            let count = citations.iter().filter(|citation| standing(citation) == name).count();
-            (count > 0).then(|| format!("{count} {name}"))
-        });
-        parts.push(match citations.is_empty() {
-            true => "no citations".into(),
-            false => counts.into_iter().flatten().collect::<Vec<_>>().join(", "),
-        });
-        if usage.requests > 0 {
-            let plural = if usage.requests == 1 { "" } else { "s" };
-            let tokens = usage.input_tokens.saturating_add(usage.output_tokens);
-            parts.push(format!("{} request{plural}, {tokens} tokens", usage.requests));
-        }
-        parts.push(format!("{:.1} s", self.answer.ms as f64 / 1000.0));
-        parts.join(" · ")
+        one_line(&self.answer.summary(), usize::MAX)
     }
 
     /// The file in which a citation can be opened today.
@@ -119,8 +91,7 @@ impl Shown {
                 mentions: citation.mentions.clone(),
                 opens: self.opens(index),
                 link: links.zip(self.file(index)).map(|(link, file)| link(file, line)),
-                // The text marks an unverified citation already.
-                mark: mark(citation).filter(|_| citation.is_checked()),
+                mark: mark(citation),
                 title: citation.reason.clone().unwrap_or_else(|| classes.replace(' ', ", ")),
                 classes,
             }
@@ -143,9 +114,9 @@ impl Shown {
     }
 }
 
-/// The word for a citation that can no longer be trusted.
+/// The word for a citation that has gone stale. The text itself marks an unverified one.
 pub(super) fn mark(citation: &Citation) -> Option<&'static str> {
-    citation.state.filter(|state| matches!(state, State::Changed | State::Gone)).map(state_name)
+    Some(citation.standing()).filter(|word| matches!(*word, "changed" | "gone"))
 }
 
 fn status_name(status: Status) -> &'static str {

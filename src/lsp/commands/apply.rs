@@ -1,0 +1,133 @@
+//! `askbase.apply`.
+//!
+//! Invariant: a proposal counts as accepted when the text shows it, never on the editor's word.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp_server::ls_types::MessageType;
+
+use super::edit::{self, FileEdit};
+use super::review::{Ids, record_status, status};
+use crate::lsp::server::Server;
+use crate::service::Service;
+
+/// Each is looked for after every pause in typing, and one that was undone never lands.
+const MAX_SENT: usize = 64;
+
+#[derive(Deserialize)]
+pub struct Apply {
+    thread: String,
+    proposal: Option<Ids>,
+}
+
+/// A proposal that went to the editor.
+#[derive(Clone, PartialEq)]
+pub struct Sent {
+    pub thread: String,
+    pub id: String,
+    path: String,
+    file: PathBuf,
+}
+
+pub async fn apply(server: &Arc<Server>, Apply { thread, proposal }: Apply) -> Result<Value> {
+    let _alone = server.editing.lock().await;
+    let of_thread = thread.clone();
+    let prepared = server.with_service(move |server, service| {
+        prepare(server, service, &of_thread, Ids::or_pending(proposal, service, &of_thread)?)
+    });
+    let (sent, edits) = prepared.await?;
+    let paths = sent.iter().map(|sent| sent.path.as_str()).collect::<Vec<_>>().join(", ");
+
+    // Recorded first, since this request may be cancelled while the editor goes on with the edit.
+    remember(server, &sent);
+    let applied = edit::send(server, &format!("askbase: change {paths}"), &edits).await;
+    let stored = server.with_service(move |server, service| {
+        settle(server, service);
+        service.proposals(&thread)
+    });
+    let stored = stored.await?;
+    if !matches!(applied, Ok(true)) {
+        server.state.lock().sent.retain(|known| !sent.contains(known));
+    }
+    if applied? && !server.editor().has_panel {
+        reveal(server, &edits, &paths);
+    }
+    let outcome = |(sent, edit): (&Sent, &FileEdit)| {
+        let status =
+            stored.iter().find(|stored| stored.id == sent.id).map(|it| status(&it.decision));
+        json!({"id": sent.id, "path": sent.path, "uri": edit.uri, "status": status})
+    };
+    Ok(json!({"proposals": sent.iter().zip(&edits).map(outcome).collect::<Vec<_>>()}))
+}
+
+/// Records as accepted what the text now shows.
+pub fn settle(server: &Server, service: &Service) {
+    let waiting = server.state.lock().sent.clone();
+    for sent in waiting {
+        let landed = service.settle(&sent.thread, &sent.id);
+        if !matches!(landed, Ok(false)) {
+            server.state.lock().sent.retain(|known| *known != sent);
+        }
+        if matches!(landed, Ok(true)) {
+            record_status(server, &sent.thread, &sent.id, "accepted");
+        }
+    }
+}
+
+/// Checks every proposal before anything is made for any of them.
+fn prepare(
+    server: &Server,
+    service: &Service,
+    thread: &str,
+    ids: Vec<String>,
+) -> Result<(Vec<Sent>, Vec<FileEdit>)> {
+    settle(server, service);
+    let all = ids.iter().map(|id| service.prepare(thread, id)).collect::<Result<Vec<_>>>()?;
+    let (mut sent, mut edits, mut files) = (Vec::new(), Vec::new(), HashSet::new());
+    for (id, prepared) in ids.into_iter().zip(&all) {
+        let (path, file) = (prepared.path.clone(), prepared.disk.clone());
+        ensure!(
+            files.insert(&prepared.disk),
+            "{path} is changed twice: apply one proposal at a time"
+        );
+        // The editor may hold that edit in a buffer that this server does not see.
+        let state = server.state.lock();
+        if state.documents.of_file(&file).is_none()
+            && let Some(earlier) = state.sent.iter().find(|earlier| earlier.file == file)
+        {
+            bail!(
+                "{} was sent to the editor already: save {path} there, or reject {0}",
+                earlier.id
+            );
+        }
+        drop(state);
+        edits.push(FileEdit::new(server, &file, prepared.current.as_deref(), &prepared.edits)?);
+        sent.push(Sent { thread: thread.to_owned(), id, path, file });
+    }
+    all.iter().try_for_each(|prepared| prepared.create_folder())?;
+    Ok((sent, edits))
+}
+
+fn remember(server: &Server, sent: &[Sent]) {
+    let known = &mut server.state.lock().sent;
+    known.retain(|known| !sent.contains(known));
+    known.drain(..known.len().saturating_sub(MAX_SENT));
+    known.extend_from_slice(sent);
+}
+
+/// Helix and Neovim edit a hidden buffer, and no editor saves it.
+fn reveal(server: &Arc<Server>, edits: &[FileEdit], paths: &str) {
+    let uris: Vec<_> = edits.iter().map(|edit| edit.uri.clone()).collect();
+    let (server, message) = (server.clone(), format!("save {paths} to keep the change"));
+    tokio::spawn(async move {
+        for uri in uris {
+            let _ = server.show_document(uri, None).await;
+        }
+        server.tell(MessageType::INFO, &message);
+    });
+}

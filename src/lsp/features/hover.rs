@@ -1,0 +1,38 @@
+//! `textDocument/hover`.
+
+use std::sync::Arc;
+
+use tower_lsp_server::ls_types::{Hover, TextDocumentPositionParams};
+
+use super::mentions;
+use crate::lsp::server::{Server, State};
+use crate::service::display::hover::{SEPARATOR, code};
+
+/// A hover shares its window with the language's own server.
+const MAX_NOTES: usize = 3;
+
+pub async fn hover(server: &Arc<Server>, at: TextDocumentPositionParams) -> Option<Hover> {
+    let links = server.editor().links();
+    let named = mentions::at(server, &at, move |_, target| {
+        Ok(code(&target.document, &target.span, target.file.as_deref(), links))
+    });
+    let (range, text) = match named.await {
+        Some((range, code)) => (Some(range), code),
+        None => (None, known(server, &at)?),
+    };
+    Some(Hover { range, ..server.editor().hover(text) })
+}
+
+/// What answers and notes say of a line.
+fn known(server: &Server, at: &TextDocumentPositionParams) -> Option<String> {
+    let State { documents, board, .. } = &mut *server.state.lock();
+    let (file, line) = documents.file_and_line(&at.text_document.uri, at.position)?;
+    let answers = board.hover(&file, line, server.editor().links());
+    let cited =
+        documents.get(&at.text_document.uri).into_iter().flat_map(|document| &document.cited);
+    let notes =
+        cited.filter(|mark| (mark.start_line..=mark.end_line).contains(&line)).take(MAX_NOTES);
+    let parts: Vec<&str> =
+        answers.as_deref().into_iter().chain(notes.map(|mark| &*mark.hover)).collect();
+    (!parts.is_empty()).then(|| parts.join(SEPARATOR))
+}

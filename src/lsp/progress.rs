@@ -1,0 +1,104 @@
+//! `$/progress` for one run.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tower_lsp_server::ls_types::ProgressToken;
+
+use super::server::Server;
+use super::transport::Outbox;
+use crate::answer::Event;
+use crate::service::display::one_line;
+
+const TOKEN_PREFIX: &str = "askbase/";
+/// It must fit a status line.
+const MAX_MESSAGE_CHARS: usize = 60;
+
+pub struct Progress {
+    outbox: Outbox,
+    token: ProgressToken,
+    stage: Mutex<Stage>,
+}
+
+enum Stage {
+    /// The editor has not agreed to the token, yet or at all. The run does not wait for that.
+    Unshown,
+    /// With the last message.
+    Shown(String),
+    Ended,
+}
+
+/// The run that a token stands for.
+pub fn run_of(token: &ProgressToken) -> Option<&str> {
+    match token {
+        ProgressToken::String(token) => token.strip_prefix(TOKEN_PREFIX),
+        ProgressToken::Number(_) => None,
+    }
+}
+
+impl Progress {
+    /// Uses the token that came with the request, if one did.
+    pub fn begin(
+        server: &Server,
+        run: &str,
+        message: &str,
+        given: Option<ProgressToken>,
+    ) -> Arc<Self> {
+        let is_given = given.is_some();
+        let token = given.unwrap_or_else(|| ProgressToken::String(format!("{TOKEN_PREFIX}{run}")));
+        let progress =
+            Arc::new(Self { outbox: server.outbox.clone(), token, stage: Stage::Unshown.into() });
+        let message = one_line(message, MAX_MESSAGE_CHARS);
+        if is_given {
+            progress.show(message);
+        } else if server.editor().shows_progress {
+            let (client, progress) = (server.client.clone(), progress.clone());
+            tokio::spawn(async move {
+                if client.create_work_done_progress(progress.token.clone()).await.is_ok() {
+                    progress.show(message);
+                }
+            });
+        }
+        progress
+    }
+
+    pub fn report(&self, event: &Event) {
+        let Stage::Shown(last) = &mut *self.stage.lock() else { return };
+        let message = match event {
+            Event::Indexing { done, total } => format!("indexing, {}%", done * 100 / total.max(&1)),
+            Event::Call { tool, summary, .. } => {
+                one_line(&format!("{tool} {summary}"), MAX_MESSAGE_CHARS)
+            }
+            Event::Notice { text } => one_line(text, MAX_MESSAGE_CHARS),
+            Event::Text { .. } => "answering".into(),
+            _ => return,
+        };
+        if message != *last {
+            self.send(json!({"kind": "report", "message": message}));
+            *last = message;
+        }
+    }
+
+    pub fn end(&self) {
+        let mut stage = self.stage.lock();
+        if let Stage::Shown(_) = std::mem::replace(&mut *stage, Stage::Ended) {
+            self.send(json!({"kind": "end"}));
+        }
+    }
+
+    fn show(&self, message: String) {
+        let mut stage = self.stage.lock();
+        self.send(
+            json!({"kind": "begin", "title": "askbase", "cancellable": true, "message": message}),
+        );
+        match *stage {
+            Stage::Ended => self.send(json!({"kind": "end"})),
+            _ => *stage = Stage::Shown(message),
+        }
+    }
+
+    fn send(&self, value: Value) {
+        self.outbox.notify("$/progress", json!({"token": self.token, "value": value}));
+    }
+}

@@ -1,0 +1,122 @@
+//! Carries messages between the editor and the router.
+//!
+//! It stands in for tower-lsp's own loop, which ends at the first message that it cannot parse and
+//! at the first panic.
+//!
+//! Invariant: each handler runs up to its first `await` on the reading thread, in message order.
+//! So notifications never overtake each other, and hover never queues behind other work.
+
+mod frames;
+mod repair;
+
+use std::io::{BufRead, BufWriter, Write};
+use std::panic::AssertUnwindSafe;
+use std::sync::mpsc;
+
+use futures::{FutureExt, SinkExt, StreamExt};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tower::Service;
+use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
+
+pub use repair::STRAY_BYTE;
+
+/// Routes the editor's messages until `exit` or the end of the input. It blocks, and must be
+/// called inside the runtime.
+pub fn route<S: LanguageServer>(
+    mut input: impl BufRead,
+    mut router: LspService<S>,
+    socket: ClientSocket,
+    outbox: &Outbox,
+) {
+    let (requests, mut responses) = socket.split();
+    let sender = outbox.clone();
+    tokio::spawn(requests.map(move |request| sender.send(&request)).collect::<()>());
+
+    while let Some(body) = frames::read(&mut input) {
+        match body.and_then(|body| parse(&body)) {
+            Ok(Incoming::Request(request)) if request.method() == "exit" => return,
+            Ok(Incoming::Request(request)) => dispatch(&mut router, request, outbox),
+            Ok(Incoming::Response(response)) => drop(responses.send(response).now_or_never()),
+            Err(error) => outbox.send(&Response::from_error(Id::Null, error)),
+        }
+    }
+}
+
+enum Incoming {
+    Request(Request),
+    Response(Response),
+}
+
+fn parse(body: &[u8]) -> Result<Incoming, Error> {
+    let mut message = repair::read_json(body).ok_or_else(Error::parse_error)?;
+    let incoming = match message.get("method").is_some() {
+        true => {
+            repair::mend_request(&mut message);
+            serde_json::from_value(message).map(Incoming::Request)
+        }
+        false => serde_json::from_value(message).map(Incoming::Response),
+    };
+    incoming.map_err(|_| Error::invalid_request())
+}
+
+fn dispatch<S: LanguageServer>(router: &mut LspService<S>, request: Request, outbox: &Outbox) {
+    let id = request.id().cloned();
+    let handler = AssertUnwindSafe(router.call(request)).catch_unwind();
+    let outbox = outbox.clone();
+    let mut work = Box::pin(async move {
+        let response = match handler.await {
+            // The router leaves an unknown `$/` request unanswered, and its sender waiting.
+            Ok(handled) => handled.ok().flatten().ok_or_else(Error::method_not_found),
+            Err(_panic) => Err(super::error::internal()),
+        };
+        if let Some(id) = id {
+            outbox.send(&response.unwrap_or_else(|error| Response::from_error(id, error)));
+        }
+    });
+    if (&mut work).now_or_never().is_none() {
+        tokio::spawn(work);
+    }
+}
+
+/// The queue of messages to the editor. It keeps their order and never blocks.
+#[derive(Clone)]
+pub struct Outbox(mpsc::Sender<Option<Vec<u8>>>);
+
+impl Outbox {
+    /// The queue, and the blocking job that empties it into `output` until either is closed.
+    pub fn new(output: impl Write) -> (Self, impl FnOnce() -> std::io::Result<()>) {
+        let (sender, queue) = mpsc::channel::<Option<Vec<u8>>>();
+        let write = move || {
+            let mut output = BufWriter::new(output);
+            while let Ok(first) = queue.recv() {
+                for message in std::iter::once(first).chain(queue.try_iter()) {
+                    let Some(body) = message else { return output.flush() };
+                    frames::write(&mut output, &body)?;
+                }
+                output.flush()?;
+            }
+            Ok(())
+        };
+        (Self(sender), write)
+    }
+
+    pub fn notify(&self, method: &str, params: impl Serialize) {
+        let mut message = json!({"jsonrpc": "2.0", "method": method});
+        message["params"] = serde_json::to_value(params).unwrap_or(Value::Null);
+        self.send(&message);
+    }
+
+    /// Ends the writing job once it has written what is queued.
+    pub fn close(&self) {
+        let _ = self.0.send(None);
+    }
+
+    fn send(&self, message: &impl Serialize) {
+        if let Ok(body) = serde_json::to_vec(message) {
+            // This fails only once the editor is gone.
+            let _ = self.0.send(Some(body));
+        }
+    }
+}
