@@ -5,6 +5,7 @@ mod passages;
 mod question;
 mod score;
 mod select;
+mod subject;
 
 use std::sync::Arc;
 
@@ -41,7 +42,7 @@ pub struct Found {
     pub terms: Vec<String>,
     /// Those of them that are in no file.
     pub absent_terms: Vec<String>,
-    /// Even the best hits hold little of the question.
+    /// The workspace does not seem to hold what the question is about.
     pub weak: bool,
 }
 
@@ -95,8 +96,10 @@ impl Index {
 
         let (scored, values) = score::score(&question, &sources);
         let hits = select::select(scored, &values, budget);
-        let weak = hits.is_empty() || 2 * question.absent.len() >= question.sought.len();
-        Ok(Found { hits, weak, terms: question.sought, absent_terms: question.absent })
+        let weak = hits.is_empty() || subject::is_missing(&question.sought, snapshot.keys.len());
+        let terms = question.sought.iter().map(|it| it.word.clone()).collect();
+        let absent = question.sought.into_iter().filter(|it| it.holders == 0);
+        Ok(Found { hits, terms, absent_terms: absent.map(|it| it.word).collect(), weak })
     }
 
     fn look_up(

@@ -35,9 +35,7 @@ pub struct Question {
     pub terms: Vec<Weighted>,
     /// The words that are spelled like code, or that are the whole question.
     pub identifiers: Vec<String>,
-    /// The words that were looked for, and those of them that no file holds.
-    pub sought: Vec<String>,
-    pub absent: Vec<String>,
+    pub sought: Vec<Sought>,
     pub word_count: usize,
     pub is_about_tests: bool,
 }
@@ -50,10 +48,16 @@ pub struct Weighted {
     pub postings: Vec<Posting>,
 }
 
-struct Wanted {
-    term: Term,
-    word: String,
+/// A word that is looked for.
+pub struct Sought {
+    pub term: Term,
+    pub word: String,
+    /// How often the question uses it; never, if it is only the prefix of a word.
     count: usize,
+    /// It is spelled as an identifier or a proper noun.
+    pub is_name: bool,
+    /// How many files hold it.
+    pub holders: usize,
 }
 
 impl Question {
@@ -65,21 +69,24 @@ impl Question {
         if content.is_empty() {
             content.clone_from(&all);
         }
-        let wanted = wanted(&content);
-        let postings = snapshot.postings(&wanted.iter().map(|it| it.term).collect::<Vec<_>>())?;
+        let mut sought = sought(&content, text);
+        let postings = snapshot.postings(&sought.iter().map(|it| it.term).collect::<Vec<_>>())?;
 
         let files = snapshot.keys.len();
-        let (mut terms, mut sought, mut absent) = (Vec::new(), Vec::new(), Vec::new());
-        for (Wanted { term, word, count }, postings) in wanted.into_iter().zip(postings) {
-            if count > 0 {
-                absent.extend(postings.is_empty().then(|| word.clone()));
-                sought.push(word);
-            }
-            if !postings.is_empty() {
-                let weight = if count > 0 { (count as f32).sqrt() } else { PREFIX_WEIGHT };
-                terms.push(Weighted { term, weight, idf: idf(postings.len(), files), postings });
+        let mut terms = Vec::new();
+        for (it, postings) in sought.iter_mut().zip(postings) {
+            it.holders = postings.len();
+            if it.holders > 0 {
+                let weight = if it.count > 0 { (it.count as f32).sqrt() } else { PREFIX_WEIGHT };
+                terms.push(Weighted {
+                    term: it.term,
+                    weight,
+                    idf: idf(it.holders, files),
+                    postings,
+                });
             }
         }
+        sought.retain(|it| it.count > 0);
         terms.sort_by(|a, b| (b.weight * b.idf).total_cmp(&(a.weight * a.idf)));
         terms.truncate(MAX_TERMS);
 
@@ -89,8 +96,8 @@ impl Question {
         identifiers.sort_unstable();
         identifiers.dedup();
         identifiers.truncate(MAX_TERMS);
-        let is_about_tests = sought.iter().any(|word| word.starts_with("test"));
-        Ok(Self { terms, identifiers, sought, absent, word_count: all.len(), is_about_tests })
+        let is_about_tests = sought.iter().any(|it| it.word.starts_with("test"));
+        Ok(Self { terms, identifiers, sought, word_count: all.len(), is_about_tests })
     }
 
     /// The question's terms that `text` holds.
@@ -120,30 +127,42 @@ pub fn idf(holding: usize, total: usize) -> f32 {
 }
 
 /// The terms of the words with their counts, then those of their prefixes, with a count of zero.
-fn wanted(content: &[&str]) -> Vec<Wanted> {
-    let (mut analyzer, mut wanted) = (Analyzer::default(), Vec::new());
-    let add = |wanted: &mut Vec<Wanted>, term: Term, word: &str, count: usize| match wanted
-        .iter()
-        .position(|it| it.term == term)
-    {
-        Some(at) => wanted[at].count += count,
-        None if wanted.len() < MAX_LOOKUPS => {
-            wanted.push(Wanted { term, word: word.to_owned(), count });
+fn sought(content: &[&str], text: &str) -> Vec<Sought> {
+    let (mut analyzer, mut all) = (Analyzer::default(), Vec::new());
+    let add = |all: &mut Vec<Sought>, term: Term, word: &str, count: usize| {
+        let at = all.iter().position(|it| it.term == term).unwrap_or(all.len());
+        if at == all.len() && at < MAX_LOOKUPS {
+            all.push(Sought { term, word: word.to_owned(), count: 0, is_name: false, holders: 0 });
         }
-        None => {}
+        all.get_mut(at).into_iter().for_each(|it| it.count += count);
+        at
     };
     for word in content {
-        if let Some(whole) = analyzer.parts(word, |part, term| add(&mut wanted, term, part, 1)) {
-            add(&mut wanted, whole, word, 1);
+        let mut whole = usize::MAX;
+        if let Some(term) = analyzer.parts(word, |part, term| whole = add(&mut all, term, part, 1))
+        {
+            whole = add(&mut all, term, word, 1);
+        }
+        if let Some(it) = all.get_mut(whole) {
+            it.is_name |= is_name(word, text);
         }
     }
-    let plain = wanted.iter().filter(|it| it.word.bytes().all(|b| b.is_ascii_lowercase()));
+    let plain = all.iter().filter(|it| it.word.bytes().all(|b| b.is_ascii_lowercase()));
     for word in plain.map(|it| it.word.clone()).collect::<Vec<_>>() {
         for prefix in (MIN_PREFIX_BYTES..word.len()).map(|end| &word[..end]) {
-            analyzer.terms(prefix, |term| add(&mut wanted, term, prefix, 0));
+            analyzer.terms(prefix, |term| _ = add(&mut all, term, prefix, 0));
         }
     }
-    wanted
+    all
+}
+
+/// Whether `word`, a slice of `text`, is spelled as code for a better reason than that it starts a
+/// sentence.
+fn is_name(word: &str, text: &str) -> bool {
+    let before = text[..word.as_ptr().addr() - text.as_ptr().addr()].trim_end_matches(' ');
+    let starts_sentence = before.is_empty() || before.ends_with(['.', '?', '!', '\n', '¿']);
+    let rest = &word[if starts_sentence { word.ceil_char_boundary(1) } else { 0 }..];
+    is_spelled_as_code(rest, text)
 }
 
 /// Whether `word`, a slice of `text`, has a capital or an underscore, or stands in code's marks.
