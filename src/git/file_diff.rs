@@ -25,12 +25,14 @@ impl FileDiff {
         (count(|hunk| hunk.new.len()), count(|hunk| hunk.old.len()))
     }
 
-    /// Keeps the hunks that touch these sorted new lines, without what they add outside them.
+    /// Keeps the hunks that touch these sorted lines, cut down to them. The lines are those of
+    /// the new side, unless the file was deleted.
     pub fn keep_within(&mut self, ranges: &[Range<u32>]) {
         self.hunks.retain_mut(|hunk| {
-            let touched: Vec<_> = ranges.iter().filter(|range| hunk.touches(range)).collect();
+            let lines = if self.new.is_some() { &mut hunk.new } else { &mut hunk.old };
+            let touched: Vec<_> = ranges.iter().filter(|range| hunks::touch(lines, range)).collect();
             let (Some(first), Some(last)) = (touched.first(), touched.last()) else { return false };
-            hunk.new = hunk.new.start.max(first.start)..hunk.new.end.min(last.end);
+            *lines = lines.start.max(first.start)..lines.end.min(last.end);
             true
         });
     }

@@ -11,13 +11,6 @@ pub struct Hunk {
     pub new: Range<u32>,
 }
 
-impl Hunk {
-    /// Whether it wrote some of these new lines, or deleted something between them.
-    pub fn touches(&self, lines: &Range<u32>) -> bool {
-        self.new.start < lines.end && lines.start < self.new.end
-    }
-}
-
 /// Where a hunk goes when equal lines let it slide.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ties {
@@ -53,4 +46,9 @@ pub fn trace(hunks: &[Hunk], line: u32) -> Result<u32, &Hunk> {
         Some(hunk) if line < hunk.new.end => Err(hunk),
         Some(hunk) => Ok(hunk.old.end + (line - hunk.new.end)),
     }
+}
+
+/// Whether two ranges share a line, or one is a place strictly inside the other.
+pub fn touch(a: &Range<u32>, b: &Range<u32>) -> bool {
+    a.start < b.end && b.start < a.end
 }

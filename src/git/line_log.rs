@@ -19,13 +19,13 @@ impl Repo<'_> {
     ) -> Result<Log> {
         let start = self.start(revisions)?;
         let mut log = Log {
-            is_uncommitted: start.hunks.iter().any(|it| it.touches(&lines)),
+            is_uncommitted: start.hunks.iter().any(|it| hunks::touch(&it.new, &lines)),
             ..Log::default()
         };
         let Some(ranges) = carry(&start.hunks, &[lines]) else { return Ok(log) };
         let gaps = self.walk(&start.revisions, &start.path, ranges, |step, ranges| {
             let ranges = joined(ranges);
-            let touches = |hunk: &Hunk| ranges.iter().any(|range| hunk.touches(range));
+            let touches = |hunk: &Hunk| ranges.iter().any(|range| hunks::touch(&hunk.new, range));
             let diffs = self.hunks_by_parent(&step, Ties::Lowest)?;
             let mut carried = vec![None; step.parents.len()];
             // A parent that had these very lines explains them alone.

@@ -84,10 +84,14 @@ impl Repo<'_> {
             counter.keep_changed(&mut pairs)?;
             self.pair_renames(&mut pairs)?;
             counter.keep_changed(&mut pairs)?;
-            let mut diffs: Vec<FileDiff> =
-                pairs.iter().flat_map(|pair| self.diff_of(pair)).take(MAX_DIFFS_IN_ENTRY).collect();
-            diffs.iter_mut().for_each(|diff| diff.keep_lines_with(query));
-            Ok((!diffs.is_empty()).then(|| Entry { diffs, ..self.entry(step) }))
+            pairs.retain(|pair| pair.files().all(|file| self.name(&file.path).is_some()));
+            let diffs = pairs.iter().take(MAX_DIFFS_IN_ENTRY).flat_map(|pair| self.diff_of(pair));
+            let mut entry = Entry { diffs: diffs.collect(), ..self.entry(step) };
+            entry.diffs.iter_mut().for_each(|diff| diff.keep_lines_with(query));
+            if pairs.len() > entry.diffs.len() {
+                entry.note = Some(format!("in {} files", pairs.len()));
+            }
+            Ok((!pairs.is_empty()).then_some(entry))
         })
     }
 

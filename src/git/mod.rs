@@ -14,6 +14,7 @@ mod log;
 mod renames;
 mod repo;
 mod revision;
+mod today;
 mod tree;
 mod walk;
 

@@ -18,9 +18,9 @@ use serde::Deserialize;
 
 pub use explain::explain;
 
-use super::{Context, Outcome, Page, Tool};
+use super::{Context, Outcome, Page, Tool, explain_failure};
 use crate::git::{Commit, Repo};
-use crate::workspace::Document;
+use crate::workspace::{Document, FileError};
 
 /// As for `read_file`.
 const PAGE_LINES: u32 = 400;
@@ -66,7 +66,7 @@ impl Tool for GitHistory {
             Action::Log => log::print(&self, context, &repo, &mut page),
             Action::Blame => blame::print(&self, context, &repo, &mut page),
             Action::Show => show::print(&self, &repo, &mut page),
-            Action::Diff => diff::print(&self, &repo, &mut page),
+            Action::Diff => diff::print(&self, context, &repo, &mut page),
         }?;
         Ok(page.into())
     }
@@ -87,7 +87,17 @@ impl GitHistory {
         match (&self.path, commit) {
             (None, _) => bail!("give the path of a file"),
             (_, Some(commit)) => Ok(repo.file_at(commit)?.into()),
-            (Some(path), None) => Ok(context.view.read_unstaged(path)?),
+            (Some(path), None) => {
+                context.view.read_unstaged(path).map_err(|error| explain_failure(&context.view, error))
+            }
+        }
+    }
+
+    /// When nothing was found, a path that does not exist is the likelier reason.
+    fn check_path(&self, context: &Context) -> Result<()> {
+        match self.path.as_ref().map(|path| context.view.read_unstaged(path)) {
+            Some(Err(error @ FileError::Missing(_))) => Err(explain_failure(&context.view, error)),
+            _ => Ok(()),
         }
     }
 

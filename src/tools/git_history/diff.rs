@@ -1,6 +1,7 @@
 //! `diff`: every changed file, then as many hunks as fit, source first.
 
 use std::cmp::Reverse;
+use std::slice;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,9 +10,10 @@ use super::patch::{self, Style};
 use super::{GitHistory, commits, file_list};
 use crate::git::{Change, Changes, Comparison, Repo};
 use crate::search::role;
-use crate::tools::Page;
+use crate::tools::{Context, Page};
 
 const MAX_LISTED_COMMITS: usize = 15;
+const COMMITS_TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// Counting lines reads every changed file. Past this time, the rest are listed with no counts.
 const COUNTING_TIME_LIMIT: Duration = Duration::from_secs(4);
@@ -23,7 +25,7 @@ const MIN_SHARE_BYTES: usize = 900;
 const LOCK_FILE_ENDINGS: [&str; 7] =
     [".lock", "-lock.json", "-lock.yaml", ".lock.json", "shrinkwrap.json", "go.sum", ".resolved"];
 
-pub fn print(call: &GitHistory, repo: &Repo, page: &mut Page) -> Result<()> {
+pub fn print(call: &GitHistory, context: &Context, repo: &Repo, page: &mut Page) -> Result<()> {
     let comparison = repo.comparison(call.revision.as_deref())?;
     let changes = repo.changes(&comparison)?;
     let Comparison { base, tip, base_is } = &comparison;
@@ -31,17 +33,29 @@ pub fn print(call: &GitHistory, repo: &Repo, page: &mut Page) -> Result<()> {
     let from = base.as_ref().map_or("nothing", |it| &it.id);
     page.line(format!("From {from} ({base_is}) to {to}."));
     base.iter().chain(tip).for_each(|commit| page.commit(&commit.id));
-    if let Some(base) = base.as_ref().filter(|_| !call.names_lines()) {
-        let tip = tip.clone().map_or_else(|| repo.resolve("HEAD"), Ok)?;
-        let log =
-            repo.log(&repo.between(base, tip)?, MAX_LISTED_COMMITS.min(page.room() / 1000))?;
-        log.entries.iter().for_each(|entry| commits::headline(page, &entry.commit, None));
-        if log.has_more {
-            page.line("[and older commits]");
-        }
-        commits::gaps(page, &log.gaps);
+    if !call.names_lines()
+        && let Err(why) = print_commits(repo, &comparison, page)
+    {
+        page.line(format!("The commits between them are not listed: {why}."));
     }
     print_changes(call, repo, &changes, page);
+    if changes.files.is_empty() && changes.hidden == 0 {
+        call.check_path(context)?;
+    }
+    Ok(())
+}
+
+fn print_commits(repo: &Repo, comparison: &Comparison, page: &mut Page) -> Result<()> {
+    let Some(base) = &comparison.base else { return Ok(()) };
+    let tip = comparison.tip.clone().map_or_else(|| repo.resolve("HEAD"), Ok)?;
+    repo.allow(COMMITS_TIME_LIMIT);
+    let limit = MAX_LISTED_COMMITS.min(page.room() / 1000);
+    let log = repo.log(&repo.between(base, tip)?, limit)?;
+    log.entries.iter().for_each(|entry| commits::headline(page, &entry.commit, None));
+    if log.has_more {
+        page.line("[and older commits]");
+    }
+    commits::gaps(page, &log.gaps);
     Ok(())
 }
 
@@ -69,7 +83,7 @@ pub fn print_changes(call: &GitHistory, repo: &Repo, changes: &Changes, page: &m
 
 fn measure<'a>(repo: &Repo, change: &'a Change) -> Measured<'a> {
     let diff = match change.submodule() {
-        Some(commits) => Err(format!("submodule {commits}")),
+        Some(what) => Err(what),
         None => repo.diff(change).map_err(|why| why.in_brief().to_owned()),
     };
     let bytes = diff.as_ref().map_or(0, patch::size);
@@ -80,10 +94,9 @@ fn measure<'a>(repo: &Repo, change: &'a Change) -> Measured<'a> {
 fn print_named(call: &GitHistory, repo: &Repo, change: &Change, page: &mut Page) {
     match repo.diff(change) {
         Ok(mut diff) => {
-            if call.names_lines() && diff.new.is_some() {
-                let end = call.end_line.map_or(u32::MAX, |last| last.saturating_add(1));
-                diff.keep_within(&[call.start_line.map_or(0, |first| first - 1)..end]);
-            }
+            let end = call.end_line.map_or(u32::MAX, |last| last.saturating_add(1));
+            // From a line earlier, to take in what was deleted just above the first.
+            diff.keep_within(slice::from_ref(&(call.start_line.map_or(0, |first| first - 1)..end)));
             if !patch::print_within(page, page.room(), &diff, Style::FULL) {
                 page.line("[Go on from there with start_line.]");
             }

@@ -13,6 +13,10 @@ pub fn print(files: &[Measured], hidden: usize, page: &mut Page) {
     if hidden > 0 {
         summary += &format!("; {hidden} more not shown (secret, ignored, excluded or links)");
     }
+    let uncounted = files.iter().filter(|file| file.counts.is_err()).count();
+    if uncounted > 0 {
+        summary += &format!("; {uncounted} with lines not counted");
+    }
     page.line(summary + ".");
     // The rest of the page is for hunks.
     let room = page.room() * 2 / 3;
@@ -43,8 +47,10 @@ fn rows(files: &[Measured], depth: usize, describe: impl Fn(&[&Measured]) -> Str
 
 fn entry(file: &Measured) -> String {
     let name = file.change.path.rsplit('/').next().unwrap_or_default();
-    let source =
-        file.change.renamed_from.as_ref().map(|it| format!(" from {it}")).unwrap_or_default();
+    let source = file.change.renamed_from.as_ref().map_or(String::new(), |old| {
+        let folder = old.strip_suffix(name).filter(|folder| folder.ends_with('/'));
+        format!(" from {}", folder.unwrap_or(old))
+    });
     let size = match &file.counts {
         Ok((0, 0)) if file.change.letter() == 'M' => {
             " (only mode, line ends or masked text)".to_owned()

@@ -30,6 +30,7 @@ pub fn print(call: &GitHistory, context: &Context, repo: &Repo, page: &mut Page)
     }
     let log = repo.log(&revisions, MAX_HEADLINES)?;
     if log.entries.is_empty() && log.gaps.is_empty() {
+        call.check_path(context)?;
         let within = call.revision.as_deref().unwrap_or("HEAD");
         page.line(format!("No commit in {within} changed {}.", place(repo)));
     }
@@ -66,19 +67,19 @@ fn by_query(repo: &Repo, revisions: &Revisions, query: &str, page: &mut Page) ->
     repo.allow(CHANGED_TEXT_TIME_LIMIT);
     let by_text = repo.log_of_text(revisions, query, MAX_ENTRIES)?;
 
-    page.line(format!(
-        "Commits that added or removed this exact text in {}:{}",
-        place(repo),
-        none(&by_text)
-    ));
-    list(&by_text, page, |page, entry| commits::entry(page, repo, entry));
-    page.line(format!("\nCommits whose message holds it:{}", none(&by_message)));
+    page.line(format!("Commits whose message holds the query:{}", none(&by_message)));
     list(&by_message, page, |page, Entry { commit, .. }| {
         commits::headline(page, commit, None);
         if by_text.entries.iter().all(|shown| shown.commit.id != commit.id) {
             commits::body(page, repo, commit, commits::LISTED_BODY_BYTES);
         }
     });
+    page.line(format!(
+        "\nCommits that added or removed it, in exactly that case, in {}:{}",
+        place(repo),
+        none(&by_text)
+    ));
+    list(&by_text, page, |page, entry| commits::entry(page, repo, entry));
     Ok(())
 }
 

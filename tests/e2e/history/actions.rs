@@ -49,10 +49,10 @@ fn the_log_of_lines_gives_reasons_and_changes_that_can_be_cited() {
 fn a_query_finds_changed_text_and_messages() {
     let (project, [added, raised, moved]) = renamed_file();
     let log = history(&project, json!({"action": "log", "query": "TIMEOUT = 5"}));
-    assert_in_order(&log, &[&raised, "-2\tTIMEOUT = 5", &added, "message holds it: none found"]);
+    assert_in_order(&log, &["none found", &raised, "-2\tTIMEOUT = 5", &added]);
     assert!(!log.contains(&moved), "{log}");
     let log = history(&project, json!({"action": "log", "query": "PROXY"}));
-    assert_in_order(&log, &["none found", &raised, "The proxy is slow."]);
+    assert_in_order(&log, &[&raised, "The proxy is slow.", "none found"]);
 }
 
 #[test]
@@ -113,6 +113,7 @@ fn wrong_arguments_are_told_what_is_wrong() {
         (json!({"action": "blame"}), "give the path of a file"),
         (json!({"action": "blame", "path": "net.py", "start_line": 9}), "has 3 lines"),
         (json!({"action": "log", "path": "net.py", "start_line": 3, "end_line": 2}), "is before"),
+        (json!({"action": "log", "path": "src/net.py"}), "Did you mean net.py?"),
         (json!({"action": "show", "revision": "nope"}), "no revision `nope`"),
         (json!({"action": "show", "path": "old.py", "start_line": 1}), "old.py is not a file at"),
     ] {

@@ -44,6 +44,8 @@ fn a_diff_runs_from_the_merge_base_to_today() {
     assert_in_order(&uncommitted, &["1 file +1.", "a_test.py"]);
     let unfolded = history(&project, json!({"action": "diff", "path": "Cargo.lock"}));
     assert_in_order(&unfolded, &["+1\tlocked-line"]);
+    let deleted = history(&project, json!({"action": "diff", "path": "gone.py"}));
+    assert_in_order(&deleted, &[&format!("## gone.py@{base}\n-1\told = 1")]);
 }
 
 #[test]

@@ -94,6 +94,13 @@ fn files_that_a_sparse_checkout_leaves_out_are_not_deleted() {
     let (project, _) = origin();
     project.git(&["sparse-checkout", "set", "none"]);
     assert_in_order(&history(&project, json!({"action": "diff"})), &["No visible file changed."]);
+
+    project.git(&["sparse-checkout", "disable"]);
+    project.write("lib/b.py", "b = 2\n");
+    commit(&project, "Change");
+    project.git(&["sparse-checkout", "set", "none"]);
+    let diff = history(&project, json!({"action": "diff", "revision": "HEAD~1"}));
+    assert_in_order(&diff, &["1 file +1 -1.", "+1\tb = 2"]);
 }
 
 #[test]
