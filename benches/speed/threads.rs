@@ -1,1 +1,37 @@
-pub fn run() {}
+//! Listing, opening and adding threads, with 10,000 stored beside 10.
+
+use crate::harness::{compare, median_time};
+use crate::support::project::Project;
+
+const RUNS: usize = 40;
+
+pub fn run() {
+    let [few, many] = [10, 10_000].map(stored);
+    let measures: [(&str, &[&str]); 4] = [
+        ("threads list", &["threads", "list", "--json"]),
+        ("threads list, the newest 10", &["threads", "list", "--json", "--limit", "10"]),
+        ("threads show", &["threads", "show", "--json", "copy5"]),
+        ("a local answer, stored", &["ask", "--json", "limit"]),
+    ];
+    for (measure, args) in measures {
+        let time = |project: &Project| median_time(RUNS, || assert_eq!(project.run(args).code, 0));
+        compare(&format!("{measure}, 10,000 threads"), time(&many), "10 threads", time(&few));
+    }
+}
+
+/// A project with one real thread, and copies of it.
+fn stored(count: u32) -> Project {
+    let project = Project::new(&[("a.py", "def limit():\n    return 3\n")]);
+    project.ask("What is the limit?");
+    let db = rusqlite::Connection::open(project.home.join("data/askbase/threads.db")).unwrap();
+    let copy = format!(
+        "CREATE TEMP TABLE copies AS
+             WITH RECURSIVE up(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM up WHERE n < {count})
+             SELECT n, 'copy' || n AS name FROM up;
+         INSERT INTO threads SELECT name, workspace, question, updated_us - n FROM threads, copies;
+         INSERT INTO steps SELECT name, position, json FROM steps, copies;
+         INSERT INTO answers (thread, json) SELECT name, json FROM answers, copies;"
+    );
+    db.execute_batch(&copy).unwrap();
+    project
+}

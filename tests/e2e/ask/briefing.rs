@@ -1,0 +1,147 @@
+//! The evidence for a question: as a local answer, and as the model's first message.
+
+use super::*;
+
+fn briefing(project: Project, question: &str) -> String {
+    let (project, model) = scripted(project, [says("No.")]);
+    project.run_with_input(&["ask", "-"], question);
+    model.request(0).first_text()
+}
+
+#[test]
+fn with_nothing_set_up_the_answer_is_the_cited_evidence() {
+    let question = "Where is the request timeout configured, and what is its default?";
+    let run = shop().run(&["ask", question]);
+    assert_holds(
+        &run.stdout,
+        &["Local answer", "src/config.py:", "REQUEST_TIMEOUT_SECONDS = 30", "ASKBASE_MODEL"],
+    );
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+    let answer = shop().ask(question);
+    assert_eq!(
+        (text(&answer["kind"]), text(&answer["citations"][0]["path"])),
+        ("local", "src/config.py")
+    );
+}
+
+#[test]
+fn an_absent_subject_is_said_to_be_absent_with_what_was_searched() {
+    let project = shop();
+    project.write(".env", "A=1");
+    let run = project.run(&["ask", QUESTION]);
+    assert_holds(
+        &run.stdout,
+        &[
+            "nothing in this workspace matches",
+            "Searched 2 files for: ",
+            "yodel",
+            "1 secret (.env)",
+        ],
+    );
+    assert_eq!(run.code, 1);
+    assert_eq!(Project::new(&[]).run(&["ask", QUESTION]).code, 1);
+}
+
+#[test]
+fn a_definition_is_found_with_no_model_request() {
+    let (project, model) = scripted(shop(), []);
+    for question in
+        ["load", "`load()`", "Where is load defined?", "where is the `load` function defined"]
+    {
+        let answer = project.ask(question);
+        assert_eq!(
+            (text(&answer["kind"]), cited(&answer)),
+            ("local", vec!["src/config.py:6-7 verified".into()])
+        );
+    }
+    assert!(model.requests().is_empty());
+}
+
+#[test]
+fn the_first_request_holds_a_map_and_citable_passages() {
+    let (project, model) = scripted(shop(), [says("30 s: src/config.py:3 (`= 30`).")]);
+    let answer = project.ask("What is the request timeout?");
+    assert_holds(
+        &model.request(0).first_text(),
+        &["src/: client.py config.py", "3\tREQUEST_TIMEOUT_SECONDS = 30", "# Question\nWhat is"],
+    );
+    assert_eq!(
+        (cited(&answer), model.requests().len()),
+        (vec!["src/config.py:3-3 verified".into()], 1)
+    );
+}
+
+#[test]
+fn a_named_file_or_line_is_in_the_briefing() {
+    assert_holds(&briefing(shop(), "Could zebras yodel in client.py?"), &["## src/client.py:1-4"]);
+    assert_holds(
+        &briefing(shop(), "Could zebras yodel at src/config.py:7?"),
+        &["## src/config.py:6-7 load"],
+    );
+}
+
+#[test]
+fn a_trace_from_another_machine_brings_its_lines_and_names_what_it_cannot_find() {
+    let project = shop();
+    for path in ["a/util.py", "b/util.py", "src/decoder.py"] {
+        project.write(path, "pass\n");
+    }
+    project.write(".gitignore", ".venv\n");
+    project.write(".venv/pyvenv.cfg", "");
+    project.write(
+        ".venv/lib/python3.11/site-packages/pool/retry.py",
+        "def again():\n    raise Tired\n",
+    );
+    let trace = r#"Traceback (most recent call last):
+  File "/srv/app/src/client.py", line 4, in fetch
+    return load()
+  File "C:\build\src\config.py", line 2, in load
+    return os.environ
+  File "/srv/app/util.py", line 1, in go
+  File "/usr/lib/python3.9/json/decoder.py", line 1, in decode
+  File "/opt/lib/python3.9/site-packages/gone/core.py", line 5, in run
+  File "/opt/lib/python3.9/site-packages/pool/retry.py", line 2, in again
+    raise Tired
+Tired"#;
+    let sent = briefing(project, &trace.replace("Tired\nTired", "Tired\n\u{1b}[31mTired\u{1b}[0m"));
+    let expected = [
+        "## src/client.py:3-4 fetch",
+        "src/config.py:2 does not hold the trace's line, which is now line 7",
+        "fits several files, so none is shown: a/util.py, b/util.py",
+        "json/decoder.py:1 is not among",
+        "gone/core.py:5 is in a dependency that is not installed",
+        "site-packages/pool/retry.py:1-2 again",
+    ];
+    assert_holds(&sent, &expected);
+    assert!(!sent.contains('\u{1b}'));
+}
+
+#[test]
+fn a_question_about_the_whole_project_gets_the_overview() {
+    let project = shop();
+    project.write("README.md", "[![ci](b.svg)](x)\n\n# Shop\nSells things.\n");
+    project.write("pyproject.toml", "[project]\nname = 'shop'\n");
+    project.write("AGENTS.md", "Run make.\n");
+    project.write("src/main.py", "def main():\n    pass\n");
+    project.write("CODE_OF_CONDUCT.md", "This project: where you start, be kind.\n");
+    let run = project.run(&["ask", "What is this project and where do I start?"]);
+    assert_holds(
+        &run.stdout,
+        &[
+            "README.md:3-4",
+            "pyproject.toml:1-2",
+            "AGENTS.md:1",
+            "src/main.py:1-2",
+            "src/config.py:6 (`def load():`)",
+        ],
+    );
+    assert!(run.code == 0 && !run.stdout.contains("be kind"), "{run:#?}");
+}
+
+#[test]
+fn callers_are_grouped_by_definition_and_labelled_as_text_matches() {
+    assert_holds(
+        &briefing(shop(), "Who calls `load`?"),
+        &["# Definition of load", "Text matches for load", "in fetch: 4\treturn load()"],
+    );
+}

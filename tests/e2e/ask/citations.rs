@@ -1,0 +1,162 @@
+//! What the model writes is verified, repaired or flagged.
+
+use serde_json::json;
+
+use super::*;
+use crate::support::model::fails;
+
+/// The answer of a model that reads these lines, then writes `reply` and will not mend it.
+fn checked(project: Project, reads: &[(&str, u32, u32)], reply: &str) -> Value {
+    let read = |&(path, start, end): &(&str, u32, u32)| json!({"path": path, "start_line": start, "end_line": end});
+    let step = reads[1..].iter().fold(calls("read_file", read(&reads[0])), |step, it| {
+        step.and_calls("read_file", read(it))
+    });
+    let (project, _model) = scripted(project, [step, says(reply), says(reply)]);
+    project.with_env([("ASKBASE_BRIEFING", "false")]).ask(QUESTION)
+}
+
+#[track_caller]
+fn check(reply: &str, expected_text: &str, expected: &[&str]) {
+    let answer = checked(shop(), &[("src/config.py", 1, 4)], reply);
+    assert_eq!(
+        (text(&answer["text"]), cited(&answer)),
+        (expected_text, expected.iter().map(|it| it.to_string()).collect())
+    );
+    for citation in answer["citations"].as_array().unwrap() {
+        assert_eq!(citation["status"] == "verified", citation["reason"].is_null(), "{citation}");
+    }
+}
+
+#[test]
+fn lines_that_were_shown_are_verified() {
+    let reply =
+        "It is 30 s: src/config.py:3 (`REQUEST_TIMEOUT_SECONDS = 30`), see `src/config.py:1-4`.";
+    check(reply, reply, &["src/config.py:3-3 verified", "src/config.py:1-4 verified"]);
+    let reply = "src/config.py:3-4 (`REQUEST_TIMEOUT_SECONDS=30 ... = 3`)";
+    check(reply, reply, &["src/config.py:3-4 verified"]);
+}
+
+#[test]
+fn a_right_quote_on_the_wrong_line_is_repaired_in_the_text_too() {
+    check(
+        "See src/config.py:1 (`RETRIES = 3`).",
+        "See src/config.py:4 (`RETRIES = 3`).",
+        &["src/config.py:4-4 repaired"],
+    );
+    check("See config.py:3.", "See src/config.py:3.", &["src/config.py:3-3 repaired"]);
+}
+
+#[test]
+fn invented_quotes_and_unread_lines_are_flagged() {
+    check(
+        "src/config.py:3 (`REQUEST_TIMEOUT_SECONDS = 3`)",
+        "src/config.py:3 (unverified) (`REQUEST_TIMEOUT_SECONDS = 3`)",
+        &["src/config.py:3-3 unverified"],
+    );
+    check(
+        "`src/config.py:6` (`def load():`)",
+        "`src/config.py:6` (unverified) (`def load():`)",
+        &["src/config.py:6-6 unverified"],
+    );
+    let expected = [
+        "src/client.py:1-1 unverified",
+        "no.py:2-2 unverified",
+        "src/config.py:3-2 unverified",
+        "src/config.py:3-7 unverified",
+    ];
+    let marked = "src/client.py:1 (unverified), no.py:2 (unverified), src/config.py:3-2 (unverified), src/config.py:3-7 (unverified)";
+    check(&marked.replace(" (unverified)", ""), marked, &expected);
+}
+
+#[test]
+fn a_link_loses_the_model_s_target() {
+    let reply =
+        "[src/config.py:3](https://elsewhere.example/x) and [the retries](src/config.py#L4)";
+    check(
+        reply,
+        "src/config.py:3 and the retries at src/config.py:4",
+        &["src/config.py:3-3 verified", "src/config.py:4-4 verified"],
+    );
+}
+
+#[test]
+fn a_repair_is_never_a_guess() {
+    let project = Project::new(&[("a/util.py", "x = 1\ny = 2\nx = 1\n"), ("b/util.py", "z = 3\n")]);
+    let answer = checked(
+        project,
+        &[("a/util.py", 1, 3), ("b/util.py", 1, 1)],
+        "a/util.py:2 (`x = 1`) and util.py:1",
+    );
+    assert_eq!(cited(&answer), ["a/util.py:2-2 unverified", "util.py:1-1 unverified"]);
+}
+
+#[test]
+fn the_model_gets_one_turn_to_mend() {
+    let read = calls("read_file", json!({"path": "src/config.py"}));
+    let (project, model) =
+        scripted(shop(), [read, says("See src/config.py:90."), says("See src/config.py:3.")]);
+    let answer = project.ask(QUESTION);
+    assert_holds(&model.request(2).new_text(), &["src/config.py:90: those lines were not read"]);
+    assert_eq!(
+        (text(&answer["text"]), &answer["usage"]["requests"]),
+        ("See src/config.py:3.", &json!(3))
+    );
+}
+
+#[test]
+fn the_first_answer_stands_if_mending_fails() {
+    let (project, _model) = scripted(shop(), [says("See no.py:9."), fails(400, "no")]);
+    let answer = project.ask(QUESTION);
+    assert_eq!(
+        (text(&answer["text"]), text(&answer["stop"])),
+        ("See no.py:9 (unverified).", "complete")
+    );
+}
+
+#[test]
+fn an_edit_during_the_run_is_pointed_out() {
+    let gate = crate::support::model::Gate::default();
+    let (project, model) = scripted(shop(), [says("See src/config.py:3.").after(&gate)]);
+    let answer = std::thread::scope(|scope| {
+        let asking = scope.spawn(|| project.ask("What is the request timeout?"));
+        model.request(0);
+        project.write("src/config.py", "");
+        gate.open();
+        asking.join().unwrap()
+    });
+    assert_eq!(answer["warnings"], json!(["src/config.py changed while this was being answered."]));
+}
+
+#[test]
+fn an_answer_with_no_citation_says_so_and_cannot_drive_the_terminal() {
+    let (project, _model) = scripted(
+        shop(),
+        [says("Trust \u{1b}]0;title\u{7}me \u{1b}[2J\u{9b}1m at localhost:8080.")],
+    );
+    let run = project.run(&["ask", QUESTION]);
+    assert_holds(&run.stdout, &["has no citation", "1 request", "cached"]);
+    assert!(!run.stdout.contains(['\u{1b}', '\u{7}', '\u{9b}']), "{run:?}");
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn a_file_reads_and_cites_alike_however_it_was_saved() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        "\u{feff}one\r\nzwölf = 12".encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    for bytes in [
+        "one\nzwölf = 12\n".into(),
+        "\u{feff}one\r\nzwölf = 12\r\n".into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
+        let project = Project::new(&[]);
+        project.write("my notes/a b.txt", bytes);
+        let answer = checked(
+            project,
+            &[("my notes/a b.txt", 1, 2)],
+            "In my notes/a b.txt:2 (`zwölf = 12`).",
+        );
+        assert_eq!(cited(&answer), ["my notes/a b.txt:2-2 verified"]);
+    }
+}
