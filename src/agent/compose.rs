@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use crate::answer::Span;
 use crate::citation::{Checked, cite};
+use crate::tools::Page;
 use crate::workspace::{Document, View};
 
 const MAX_FOUND: usize = 8;
@@ -24,9 +25,7 @@ pub fn passage(answer: &mut Checked, document: &Document, first: u32, last: u32,
     if !title.is_empty() {
         answer.text.push_str(&format!(" in {}", code_span(title)));
     }
-    if document.lossy {
-        answer.text.push_str(" (not valid UTF-8: some characters were replaced)");
-    }
+    answer.text.push_str(Page::remarks(document));
     let code: Vec<_> = document.lines(first, last).map(shortened).collect();
     let language = document.path.rsplit_once('.').map_or("", |(_, ending)| ending);
     let language = if language.chars().all(char::is_alphanumeric) { language } else { "" };

@@ -63,6 +63,14 @@ pub fn warn(text: &str) {
     let _ = writeln!(io::stderr(), "askbase: {}", printable(text).replace('\n', " "));
 }
 
+/// Lines of a file, made printable, each after its number.
+pub fn numbered(text: &str, first: u32) -> String {
+    let row = |(line, number): (&str, u32)| {
+        format!("{} {}", console::style(format!("{number:>5}")).dim(), printable(line))
+    };
+    text.split('\n').zip(first..).map(row).collect::<Vec<_>>().join("\n")
+}
+
 /// Whether a person is there to answer a prompt.
 pub fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()

@@ -1,1 +1,44 @@
+use std::process::ExitCode;
 
+use anyhow::Result;
+use console::style;
+use tokio_util::sync::CancellationToken;
+
+use super::common::{self, Common, Live, say, say_json};
+use crate::service::display::printable;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    common: Common,
+    /// The most passages [default: 10, unless --lines is given]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    limit: Option<u32>,
+    /// The most lines in all
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    lines: Option<u32>,
+    /// What to find, in your own words
+    #[arg(required = true, value_name = "QUESTION")]
+    words: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let service = args.common.service()?;
+    let budget = crate::search::Budget {
+        limit: args.limit.map(|it| it as usize),
+        lines: args.lines.map(|it| it as usize),
+    };
+    let (live, events) = Live::start();
+    let found = service.find(&args.words.join(" "), budget, &events, &CancellationToken::new())?;
+    drop(live);
+    service.index().warning().iter().chain(&found.searched).for_each(|remark| common::warn(remark));
+    if args.common.json {
+        say_json(&found)?;
+    } else {
+        for passage in &found.passages {
+            say(style(printable(&passage.span.to_string())).cyan().bold().to_string())?;
+            say(common::numbered(&passage.text, passage.span.start_line) + "\n")?;
+        }
+    }
+    Ok(common::exit_code(!found.passages.is_empty()))
+}

@@ -38,6 +38,10 @@ With no model named, answers are local and nothing leaves this machine.";
 enum Command {
     /// Answer a question, with checked citations
     Ask(ask::Args),
+    /// Print the passages that best match a question, with no model
+    Find(find::Args),
+    /// Print every line that matches a pattern
+    Search(search::Args),
     /// Check, save or refresh notes
     Notes(notes::Args),
     /// List, show, apply or decline proposed edits
@@ -76,6 +80,8 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Ask(args) => ask::run(args),
+        Command::Find(args) => find::run(args),
+        Command::Search(args) => search::run(args),
         Command::Notes(args) => notes::run(args),
         Command::Proposals(args) => review::run(args),
         Command::Threads(args) => threads::run(args),

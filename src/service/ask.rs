@@ -1,5 +1,6 @@
 //! Starts a run: all that can refuse a question is done here, before anything is sent or stored.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -24,7 +25,24 @@ impl Service {
         let service = self.clone();
         let job =
             tokio::task::spawn_blocking(move || service.job(question, events, cancel)).await??;
-        Ok(agent::answer(job).await)
+        let view = job.context.view.clone();
+        let mut answer = agent::answer(job).await;
+        tokio::task::block_in_place(|| self.warn_of_edits(&mut answer, &view));
+        answer.warnings.extend(self.index.warning());
+        Ok(answer)
+    }
+
+    /// Citations are checked against the files as the run first read them.
+    fn warn_of_edits(&self, answer: &mut Answer, then: &View) {
+        let now = self.workspace.view();
+        answer.selection.iter().for_each(|span| now.grant(&span.path));
+        let version = |view: &View, path| view.read_unstaged(path).ok().map(|it| it.version());
+        let cited = answer.citations.iter().filter(|citation| citation.anchor.is_some());
+        let paths: BTreeSet<_> = cited.map(|citation| citation.span.path.as_str()).collect();
+        let edited = paths.into_iter().filter(|path| version(then, path) != version(&now, path));
+        answer
+            .warnings
+            .extend(edited.map(|path| format!("{path} changed while this was being answered.")));
     }
 
     fn job(

@@ -18,8 +18,9 @@ use tokio_util::sync::CancellationToken;
 use crate::answer::{Answer, Event, Events, Passage};
 use crate::config::Settings;
 use crate::model::{self, Model};
-use crate::search::{Budget, Found, Hit, Index};
+use crate::search::{Budget, Hit, Index};
 use crate::store::{Store, ThreadSummary};
+use crate::tools::find_code;
 use crate::workspace::{Buffers, View, Workspace};
 
 pub const MAX_QUESTION_BYTES: usize = 100 * 1024;
@@ -31,6 +32,14 @@ pub struct Service {
     /// Kept between questions, so that its connections are.
     model: Mutex<Option<Arc<dyn Model>>>,
     store: Mutex<Option<Arc<Store>>>,
+}
+
+#[derive(serde::Serialize)]
+pub struct Passages {
+    pub passages: Vec<Passage>,
+    /// What was searched, if the passages match poorly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub searched: Option<String>,
 }
 
 impl Service {
@@ -83,11 +92,12 @@ impl Service {
         budget: Budget,
         events: &Events,
         cancel: &CancellationToken,
-    ) -> Result<Vec<Passage>> {
+    ) -> Result<Passages> {
         check_question(question)?;
         let view = self.fresh_view(events, cancel)?;
-        let Found { hits, .. } = self.index.find(&view, question, budget, cancel)?;
-        Ok(hits.iter().map(Hit::passage).collect())
+        let found = self.index.find(&view, question, budget, cancel)?;
+        let searched = found.weak.then(|| find_code::searched(&found, &view)).transpose()?;
+        Ok(Passages { passages: found.hits.iter().map(Hit::passage).collect(), searched })
     }
 
     /// Brings the index up to date, so that the next question need not wait for it.

@@ -41,6 +41,8 @@ use crate::workspace::View;
 
 /// Every tool, in the order that the model sees them.
 pub const ALL: &[Entry] = &[
+    Entry::of::<find_code::FindCode>(Role::Read),
+    Entry::of::<search::Search>(Role::Read),
     Entry::of::<read_file::ReadFile>(Role::Read),
     Entry::of::<list_files::ListFiles>(Role::Read),
     Entry::of::<git_history::GitHistory>(Role::Read),

@@ -35,6 +35,11 @@ impl Page {
         self.max_bytes.saturating_sub(self.text.len() + REMARK_BYTES)
     }
 
+    /// About how many numbered lines of code there is room for.
+    pub fn room_in_lines(&self) -> usize {
+        (self.room() / 45).max(1)
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -59,16 +64,11 @@ impl Page {
     pub fn passage(&mut self, document: &Document, first: u32, last: u32, title: &str) -> u32 {
         let header = |last| {
             let label = Span::new(&document.path, first, last).label(document.revision.as_deref());
-            let lossy =
-                document.lossy.then_some("(not valid UTF-8: some characters were replaced)");
-            let staged = document.staged.then_some("(as proposed; not written yet)");
-            let parts = [
-                Some(label.as_str()),
-                Some(title).filter(|title| !title.is_empty()),
-                lossy,
-                staged,
-            ];
-            format!("## {}", parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+            format!(
+                "## {label}{}{title}{}",
+                if title.is_empty() { "" } else { " " },
+                Self::remarks(document)
+            )
         };
         let mut lines =
             Self::new(self.max_bytes.saturating_sub(self.text.len() + header(last).len() + 1));
@@ -80,22 +80,30 @@ impl Page {
         fitted
     }
 
+    /// What a header must say of a document's text.
+    pub fn remarks(document: &Document) -> &'static str {
+        match document {
+            Document { lossy: true, .. } => " (not valid UTF-8: some characters were replaced)",
+            Document { staged: true, .. } => " (as proposed; not written yet)",
+            _ => "",
+        }
+    }
+
     /// Adds numbered lines while they fit. Returns the last one added, or `first - 1`.
     pub fn numbered(&mut self, document: &Document, first: u32, last: u32) -> u32 {
         let lines = first..=last.min(document.line_count());
-        let printed = lines.take_while(|&number| self.marked("", document, number));
+        let printed = lines.take_while(|&number| self.whole(document, number));
         (first + printed.count() as u32).saturating_sub(1)
     }
 
-    /// Adds one numbered line after a mark, such as a diff's `+`. False if it does not fit.
-    pub fn marked(&mut self, mark: &str, document: &Document, number: u32) -> bool {
+    fn whole(&mut self, document: &Document, number: u32) -> bool {
         let line = document.line(number);
         let kept = &line[..line.floor_char_boundary(MAX_LINE_BYTES.min(self.max_bytes / 3))];
         let row = match line.len() - kept.len() {
-            0 => format!("{mark}{number}\t{line}"),
-            more => format!(
-                "{mark}{number}\t{kept} [{more} more bytes; search shows any part of the line]"
-            ),
+            0 => format!("{number}\t{line}"),
+            more => {
+                format!("{number}\t{kept} [{more} more bytes; search shows any part of the line]")
+            }
         };
         self.cited(document, number, kept, &row)
     }
@@ -110,8 +118,7 @@ impl Page {
         true
     }
 
-    /// Records that the page holds this part of a line, where one row stands for two versions.
-    pub fn saw(&mut self, document: &Document, number: u32, part: &str) {
+    fn saw(&mut self, document: &Document, number: u32, part: &str) {
         let continues = |seen: &&mut Seen| {
             (&seen.path, &seen.revision, seen.version)
                 == (&document.path, &document.revision, document.version())

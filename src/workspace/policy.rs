@@ -74,10 +74,12 @@ impl Policy {
         let mut scope = Scope::default();
         for folder in folders {
             // A root that was named inside an ignored folder stands alone, or it would be empty.
-            if ignores(&scope.git_rules, folder, true) && !self.tracks(&scope, folder, skipped) {
+            let git_ignored = scope.marks.git_ignored || ignores(&scope.git_rules, folder, true);
+            if git_ignored && !self.tracks(&scope, folder, skipped) {
                 return Scope::default().enter(&self.root, Marks::default(), |_| true, skipped);
             }
-            scope = scope.enter(folder, Marks::default(), |_| true, skipped);
+            scope =
+                scope.enter(folder, Marks { git_ignored, ..Marks::default() }, |_| true, skipped);
         }
         scope
     }

@@ -5,15 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{callers, named, overview, selection};
-use crate::answer::{Event, Events, Question};
-use crate::notes;
-use crate::search::{Budget, Found};
-use crate::tools::{Context, Page};
+use crate::answer::{Event, Events, Intent, Question};
+use crate::search::{Budget, Hit};
+use crate::tools::{Context, Page, find_code, git_history};
 use crate::workspace::Document;
 
 /// Poor matches are only a lead, so they get little room.
 const WEAK_PASSAGES: usize = 3;
-const MAX_TERMS_NAMED: usize = 20;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -76,7 +74,21 @@ impl Evidence {
     ) -> Result<Self> {
         let mut evidence = Self::default();
         let selected_words = selection::add(&mut evidence, question, &context.view)?;
-        let _ = max_text_bytes;
+        if let Some(span) =
+            question.selection.as_ref().filter(|_| question.intent == Intent::History)
+        {
+            let mut page = Page::new(max_text_bytes);
+            match git_history::explain(context, span, &mut page) {
+                Ok(()) => evidence.sections.push(Section {
+                    title: "History of the selection".into(),
+                    body: Body::Text(page),
+                }),
+                Err(error) => {
+                    evidence.gaps.push(format!("There is no history for the selection: {error:#}"))
+                }
+            }
+            return Ok(evidence);
+        }
         refresh_index(context, events)?;
         let prose = named::add(&mut evidence, &question.text, context)?;
         callers::add(&mut evidence, question, context)?;
@@ -99,13 +111,10 @@ impl Evidence {
             budget,
             &context.cancel,
         )?;
-        evidence.searched = Some(searched(&found, context)?);
+        evidence.searched = Some(find_code::searched(&found, &context.view)?);
         evidence.is_guess = found.weak && !pointed;
-        let piece = |hit: &crate::search::Hit| {
-            let stale =
-                notes::staleness(&context.view, &hit.document).map(|stale| format!("[{stale}]"));
-            let title = hit.name.iter().chain(&stale).cloned().collect::<Vec<_>>().join(" ");
-            Piece::new(&hit.document, hit.start_line, hit.end_line, title)
+        let piece = |hit: &Hit| {
+            Piece::new(&hit.document, hit.start_line, hit.end_line, find_code::title(hit, context))
         };
         let pieces = found
             .hits
@@ -155,17 +164,4 @@ impl Evidence {
             self.sections.push(Section { title, body: Body::Lines(pieces) });
         }
     }
-}
-
-fn searched(found: &Found, context: &Context) -> Result<String> {
-    let listing = context.view.listing()?;
-    let list = |terms: &[String]| terms[..terms.len().min(MAX_TERMS_NAMED)].join(", ");
-    let mut line = format!("Searched {} files for: {}.", listing.files.len(), list(&found.terms));
-    if !found.absent_terms.is_empty() {
-        line += &format!(" No file holds: {}.", list(&found.absent_terms));
-    }
-    if found.weak {
-        line += &format!(" Skipped: {}.", listing.skipped);
-    }
-    Ok(line)
 }

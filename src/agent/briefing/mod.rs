@@ -23,8 +23,6 @@ const PASSAGE_LINES: usize = 400;
 const FOLLOW_UP_LINES: usize = 150;
 const MAX_MAP_BYTES: usize = 1200;
 const MAX_CHANGES_NAMED: usize = 30;
-/// A numbered line of code is about this long.
-const BYTES_PER_LINE: usize = 45;
 
 pub struct Opening {
     pub question: Question,
@@ -42,8 +40,8 @@ pub fn write(opening: Opening, context: &Context, events: &Events) -> Result<(St
     let mut page = Page::new(max_bytes);
     if context.settings.briefing {
         let is_follow_up = in_window.paths().next().is_some();
-        let lines = if is_follow_up { FOLLOW_UP_LINES } else { PASSAGE_LINES }
-            .min(max_bytes / BYTES_PER_LINE);
+        let lines =
+            if is_follow_up { FOLLOW_UP_LINES } else { PASSAGE_LINES }.min(page.room_in_lines());
         let budget = Budget { limit: None, lines: Some(lines) };
         let evidence = Evidence::gather(&question, budget, max_bytes / 2, context, events)?;
         if !is_follow_up && !evidence.has_map {

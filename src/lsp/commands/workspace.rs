@@ -33,7 +33,7 @@ pub async fn find(server: &Arc<Server>, Find { question, limit, lines }: Find) -
     let found = server.with_service(move |_, service| {
         service.find(&question, Budget { limit, lines }, &unheard, &cancel)
     });
-    Ok(json!({"passages": found.await?}))
+    Ok(json!(found.await?))
 }
 
 /// Its fixed name keeps it to one at a time. A failure is left for the next question to report.

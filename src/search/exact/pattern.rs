@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8};
-use grep_matcher::{LineMatchKind, Matcher};
+use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use memchr::{memchr, memchr_iter, memrchr};
+use grep_searcher::{SearcherBuilder, sinks};
 use regex::bytes::Regex;
 
 use super::Query;
@@ -61,30 +61,16 @@ impl Pattern {
 
     /// The numbers of the lines that match.
     pub(super) fn lines(&self, text: &str) -> Vec<u32> {
-        let (mut rest, mut number, mut lines) = (text.as_bytes(), 1, Vec::new());
-        while let Some(at) = self.next_candidate(rest) {
-            let start = memrchr(b'\n', &rest[..at]).map_or(0, |before| before + 1);
-            let end = memchr(b'\n', &rest[at..]).map_or(rest.len(), |length| at + length);
-            number += memchr_iter(b'\n', &rest[..start]).count() as u32;
-            // Nothing follows the last line end, not even an empty line.
-            if start < rest.len() && self.matcher.is_match(&rest[start..end]) == Ok(true) {
-                lines.push(number);
-            }
-            let Some(after) = rest.get(end + 1..) else { break };
-            (rest, number) = (after, number + 1);
-        }
+        let mut lines = Vec::new();
+        let sink = sinks::Bytes(|number, _| {
+            lines.push(number as u32);
+            Ok(true)
+        });
+        let mut searcher = SearcherBuilder::new().bom_sniffing(false).build();
+        searcher
+            .search_slice(&self.matcher, text.as_bytes(), sink)
+            .expect("a slice cannot fail to read");
         lines
-    }
-
-    /// A place in the first line that may match.
-    fn next_candidate(&self, text: &[u8]) -> Option<usize> {
-        // `\A` and `\z` hold at the ends of each line, so such a pattern is tried on every one.
-        if self.matcher.line_terminator().is_none() {
-            return Some(0);
-        }
-        let (LineMatchKind::Confirmed(at) | LineMatchKind::Candidate(at)) =
-            self.matcher.find_candidate_line(text).ok()??;
-        Some(at)
     }
 }
 

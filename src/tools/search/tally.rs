@@ -1,0 +1,94 @@
+//! Counts every match, and keeps only the files that are worth showing.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use crate::search::{FileMatches, Pattern, Role, declared_name, role};
+
+/// Those that are shown, and some more that are only named.
+const MAX_KEPT: usize = 32;
+/// A definition is looked for among this many of a file's matches.
+const MAX_LINES_JUDGED: usize = 200;
+const MAX_FOLDERS: usize = 10;
+
+pub struct Tally<'a> {
+    pub pattern: &'a Pattern,
+    pub lines: usize,
+    pub files: usize,
+    /// The best first. In each, the lines that define come first.
+    pub kept: Vec<Kept>,
+    by_folder: BTreeMap<String, usize>,
+}
+
+pub struct Kept {
+    order: (Role, Fit),
+    pub matches: FileMatches,
+}
+
+/// How a line bears on the pattern.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    DefinesIt,
+    DefinesLongerName,
+    WholeWord,
+    InsideWord,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(pattern: &'a Pattern) -> Self {
+        Self { pattern, lines: 0, files: 0, kept: Vec::new(), by_folder: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, mut matches: FileMatches) -> ControlFlow<()> {
+        let FileMatches { document, lines } = &mut matches;
+        (self.lines, self.files) = (self.lines + lines.len(), self.files + 1);
+        let folder = &document.path[..document.path.rfind('/').map_or(0, |slash| slash + 1)];
+        *self.by_folder.entry(folder.to_owned()).or_default() += lines.len();
+
+        let judged = lines.len().min(MAX_LINES_JUDGED);
+        lines[..judged].sort_by_cached_key(|&number| self.fit(document.line(number)));
+        let order = (role(&document.path), self.fit(document.line(lines[0])));
+        let at = self.kept.partition_point(|other| other.order <= order);
+        self.kept.insert(at, Kept { order, matches });
+        self.kept.truncate(MAX_KEPT);
+        ControlFlow::Continue(())
+    }
+
+    /// The lines in each folder, at the greatest depth that keeps the list short.
+    pub fn folders(&self) -> String {
+        let at_depth = |depth: usize| {
+            let mut totals = BTreeMap::<_, usize>::new();
+            for (folder, lines) in &self.by_folder {
+                let end = folder
+                    .match_indices('/')
+                    .nth(depth)
+                    .map_or(folder.len(), |(slash, _)| slash + 1);
+                *totals.entry(&folder[..end]).or_default() += lines;
+            }
+            totals
+        };
+        let totals = (1..12).map(at_depth).take_while(|totals| totals.len() <= MAX_FOLDERS).last();
+        let mut totals: Vec<_> = totals.unwrap_or_else(|| at_depth(0)).into_iter().collect();
+        totals.sort_by_key(|&(_, lines)| std::cmp::Reverse(lines));
+        let rest: usize = totals.iter().skip(MAX_FOLDERS).map(|(_, lines)| lines).sum();
+        totals.truncate(MAX_FOLDERS);
+        totals.extend((rest > 0).then_some(("others", rest)));
+        let entry = |(folder, lines): &(&str, usize)| {
+            format!("{} {lines}", if folder.is_empty() { "./" } else { folder })
+        };
+        totals.iter().map(entry).collect::<Vec<_>>().join(", ")
+    }
+
+    fn fit(&self, line: &str) -> Fit {
+        let Some(found) = self.pattern.find(line) else { return Fit::InsideWord };
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let splits = |at: usize| line[..at].ends_with(is_word) && line[at..].starts_with(is_word);
+        let text = &line[found.clone()];
+        match declared_name(line) {
+            Some(name) if text.contains(name) => Fit::DefinesIt,
+            Some(name) if name.contains(text) => Fit::DefinesLongerName,
+            _ if splits(found.start) || splits(found.end) => Fit::InsideWord,
+            _ => Fit::WholeWord,
+        }
+    }
+}
