@@ -11,11 +11,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::choose::{Choice, choose};
 use super::source::{Lines, MARKS, Source, Surroundings};
-use super::{Anchor, Followed, Tracked, Whereabouts};
+use super::{Anchor, Followed, Tracked, Whereabouts, follow_in};
 use crate::answer::State;
 use crate::workspace::{FileEntry, View};
 
-/// The citations that have exactly one best new place, by their index in `lost`.
+/// The citations that could be placed, by their index in `lost`.
 pub fn find(
     view: &View,
     lost: &[&Tracked],
@@ -33,7 +33,40 @@ pub fn find(
         [.., second, best] if second.rank == best.rank => None,
         _ => places.last().map(|best| (best.index, best.found.clone())),
     };
-    Ok(places.chunk_by(|a, b| a.index == b.index).filter_map(only_best).collect())
+    let mut found: Vec<_> =
+        places.chunk_by(|a, b| a.index == b.index).filter_map(only_best).collect();
+    found.extend(with_their_file(view, lost, &found));
+    Ok(found)
+}
+
+/// Where all the lines found of a file went to one file, the others are followed there too.
+fn with_their_file(
+    view: &View,
+    lost: &[&Tracked],
+    found: &[(usize, Whereabouts)],
+) -> Vec<(usize, Whereabouts)> {
+    let mut heirs: HashMap<&str, Option<&str>> = HashMap::new();
+    for (index, place) in found {
+        let heir = heirs.entry(&lost[*index].span.path).or_insert(Some(&place.span.path));
+        heir.take_if(|heir| *heir != place.span.path);
+    }
+    let follow = |index: usize| {
+        let cited = lost[index];
+        let document = view.read_unstaged((*heirs.get(cited.span.path.as_str())?)?).ok()?;
+        let source = Source::new(&document);
+        let followed = follow_in(&source, cited.anchor.as_ref()?, cited.lines());
+        let state = match followed.state {
+            State::Current => State::Moved,
+            State::Gone => return None,
+            state => state,
+        };
+        Some((
+            index,
+            Whereabouts::new(&source, &document.path, Followed { state, ..followed }, true),
+        ))
+    };
+    let is_left = |index: &usize| found.binary_search_by_key(index, |(index, _)| *index).is_err();
+    (0..lost.len()).into_par_iter().filter(is_left).filter_map(follow).collect()
 }
 
 struct Sought<'a> {

@@ -187,3 +187,17 @@ fn a_damaged_anchor_is_refused_or_harmless() {
         );
     }
 }
+
+/// Notes in users' repositories hold anchors like these, so they may never change.
+#[test]
+fn version_1_anchors_stay_as_they_are() {
+    let python = "import os\n\nTIMEOUT = 30\n\n\ndef load(path):\n    return open(path)\n";
+    let rust = "impl A {\n    // Says hello.\n    fn a(&self) {\n        say(\"a b\", [1, 2,]);\n    }\n}\n";
+    for (path, text, start, end, expected) in [
+        ("a.py", python, 3, 3, "1.1.4.1.0.0.qs5n2ll99s7mrvjn61djdji4eo00000000009u1n0000"),
+        ("a.rs", rust, 2, 4, "1.3.22.1.0.0.mvt86q4co8231el36hfbof89cd000000cd00pvpv0000"),
+        ("a.txt", rust, 5, 5, "1.1.2.1.0.0.9bt7c9jg0nbtg7142npvpvpvofujfb00cd00pv000000"),
+    ] {
+        assert_eq!(anchor(&Document::new(path, text), start, end), expected);
+    }
+}

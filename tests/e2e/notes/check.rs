@@ -39,6 +39,14 @@ fn a_renamed_file_is_followed_even_when_edited_and_reformatted() {
 }
 
 #[test]
+fn a_line_that_changed_in_a_renamed_file_is_shown_there() {
+    let project = anchored(&[("src/config.py", CONFIG)], "src/config.py:3 and src/config.py:7-8\n");
+    rename(&project, "src/config.py", "src/settings.py");
+    project.write("src/settings.py", CONFIG.replace("30", "60"));
+    assert_states(&project, 1, &["changed src/settings.py:3-3", "moved src/settings.py:7-8"]);
+}
+
+#[test]
 fn neither_a_like_line_elsewhere_nor_two_copies_pass_for_a_rename() {
     let project = anchored(
         &[("src/config.py", CONFIG), ("tests/config.py", "a = 1\nTIMEOUT = 30\nb = 2\n")],
