@@ -39,6 +39,9 @@ pub struct Parsed {
 pub fn parse(note: &str, root: &str, text: &str, known: &[&str]) -> Parsed {
     let mut parsed = Parsed::default();
     let link = |range, label, target: &str, title: &str, is_definition| {
+        // After a pasted no-break space, Markdown takes the title for a part of the target.
+        let pasted = target.strip_suffix('"').and_then(|target| target.split_once("\u{a0}\""));
+        let (target, title) = pasted.unwrap_or((target, title));
         linked(text, range, label, Destination::parse(target, note, root)?, title, is_definition)
     };
     let mut events = Parser::new_ext(text, HOSTED | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)

@@ -95,7 +95,10 @@ impl Service {
         };
         let (cited, citations): (Vec<_>, Vec<_>) =
             citations.iter_mut().filter_map(|it| Some((tracked(it)?, it))).unzip();
-        let found = follow_all(&self.workspace().view(), &cited, Renames::Seek, cancel)?;
+        let view = self.workspace().view();
+        // An answer can cite the user's selection in an ignored file. Only line numbers come of this.
+        cited.iter().for_each(|cited| view.grant(&cited.span.path));
+        let found = follow_all(&view, &cited, Renames::Seek, cancel)?;
         for (citation, found) in citations.into_iter().zip(found) {
             (citation.state, citation.span) = (Some(found.state), found.span);
         }
