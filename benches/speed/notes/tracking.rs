@@ -79,7 +79,6 @@ fn text(tree: &Path, span: &Span) -> String {
 }
 
 /// What became of one file.
-
 struct Change {
     /// None if it was deleted.
     path: Option<String>,
