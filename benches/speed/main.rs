@@ -5,6 +5,7 @@
 // The report goes to standard output.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod editors;
 mod harness;
 mod history;
 mod lsp;
@@ -17,13 +18,14 @@ mod threads;
 mod turns;
 
 fn main() {
-    let groups: [(&str, fn()); 6] = [
+    let groups: [(&str, fn()); 7] = [
         ("search", search::run),
         ("turns", turns::run),
         ("history", history::run),
         ("threads", threads::run),
         ("notes", notes::run),
         ("lsp", lsp::run),
+        ("editors", editors::run),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     for (name, run) in groups {

@@ -37,11 +37,13 @@ end
 -- Loading `vim.lsp` takes milliseconds, so it waits until the file is on the screen.
 local ATTACH_DELAY_MS = 100
 
-api.nvim_create_autocmd({ 'BufEnter', 'BufReadPost', 'BufNewFile', 'BufWritePost' }, {
+api.nvim_create_autocmd({ 'VimEnter', 'BufEnter', 'BufReadPost', 'BufNewFile', 'BufWritePost' }, {
   group = api.nvim_create_augroup('askbase', {}),
   callback = function(event)
-    vim.defer_fn(function()
-      require('askbase.commands').auto_attach(event.buf)
-    end, ATTACH_DELAY_MS)
+    if vim.v.vim_did_enter == 1 then
+      vim.defer_fn(function()
+        require('askbase.commands').auto_attach(event.buf)
+      end, ATTACH_DELAY_MS)
+    end
   end,
 })

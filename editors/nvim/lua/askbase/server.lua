@@ -65,6 +65,9 @@ local function client_config(root)
     on_exit = vim.schedule_wrap(function(code, signal, id)
       local expected = code == 0 and signal == 0
       crashes = crashes + (expected and 0 or 1)
+      if waiting[id] then
+        message.warn('the server stopped as it started; see ' .. vim.lsp.log.get_filename())
+      end
       waiting[id] = nil
       M.listeners.on_exit(root, expected)
     end),

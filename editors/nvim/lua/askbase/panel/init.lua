@@ -131,7 +131,7 @@ function M.open()
     options.wrap, options.linebreak, options.breakindent, options.smoothscroll =
       true, true, true, true
     options.spell, options.list, options.foldenable, options.colorcolumn = false, false, false, ''
-    options.conceallevel, options.concealcursor, options.statuscolumn = 0, 'nc', ' '
+    options.conceallevel, options.concealcursor, options.statuscolumn = 2, 'nc', ' '
     options.diff, options.scrollbind, options.cursorbind = false, false, false
     options.winfixwidth, options.winfixheight, options.winfixbuf = upright, not upright, true
   end

@@ -1,0 +1,66 @@
+// Helix with no plugin, configured as docs/editors.md says, and driven through tmux.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { waitFor } from './wait.mjs';
+
+const { REPOSITORY, EDITOR_TOOLS, HOME, XDG_CONFIG_HOME, SCRIPTED_URL } = process.env;
+process.env.ASKBASE_MODEL = 'openai-compatible:scripted';
+process.env.ASKBASE_BASE_URL = SCRIPTED_URL;
+
+const manual = readFileSync(join(REPOSITORY, 'docs/editors.md'), 'utf8');
+mkdirSync(join(XDG_CONFIG_HOME, 'helix'), { recursive: true });
+writeFileSync(join(XDG_CONFIG_HOME, 'helix/languages.toml'), manual.match(/```toml\n(.*?)```/s)[1]);
+
+const tmux = (...args) =>
+  execFileSync('tmux', ['-S', join(HOME, 'tmux'), '-f', '/dev/null', ...args], {
+    encoding: 'utf8',
+  });
+const screen = () => tmux('capture-pane', '-p');
+const keys = (...names) => tmux('send-keys', ...names);
+const sees = (pattern) => waitFor(pattern, () => pattern.test(screen()));
+
+async function open(path, line) {
+  keys(`:open ${path}:${line}`, 'Enter');
+  await sees(new RegExp(`NOR .*${path}.* ${line}:1`));
+}
+
+/** Opens the menu of code actions, and picks the first whose title matches. */
+async function action(title) {
+  const before = screen().split('\n');
+  keys('Space', 'a');
+  await sees(title);
+  const rows = screen().split('\n');
+  const top = rows.findIndex((row, at) => row !== before[at] && /\S/.test(row));
+  const wanted = rows.findIndex((row, at) => at >= top && title.test(row));
+  keys(...Array(wanted - top).fill('Down'), 'Enter');
+}
+
+tmux('new', '-d', '-x', '160', '-y', '50', join(EDITOR_TOOLS, 'helix/bin/hx'), 'todo.txt');
+try {
+  await sees(/NOR .*todo\.txt/);
+  await action(/Ask/);
+  await sees(/It is set in/);
+
+  await open('todo.txt', 1);
+  await action(/src\/config\.py:5/);
+  await sees(/NOR .*src\/config\.py.* 5:/);
+
+  await open('todo.txt', 2);
+  await action(/Ask/);
+  await sees(/I propose a minute/);
+  await open('todo.txt', 2);
+  await action(/Review/);
+  await sees(/\+REQUEST_TIMEOUT_SECONDS = 60/);
+  await action(/Apply/);
+  await sees(/NOR .*src\/config\.py \[\+\]/);
+  assert.match(readFileSync('src/config.py', 'utf8'), /SECONDS = 30/);
+  keys(':write', 'Enter');
+  await waitFor('the file', () => readFileSync('src/config.py', 'utf8').includes('SECONDS = 60'));
+} catch (error) {
+  console.error(screen());
+  throw error;
+} finally {
+  tmux('kill-server');
+}

@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+
+/** Ask, hover, jump, accept a note, and see it go stale. */
+export async function citations(code) {
+  const source = (standing, label) =>
+    code.lastTurn.locator(`.source.${standing}`, { hasText: label });
+
+  await code.newThread();
+  await code.open('src/client.py', 6);
+  await code.press('Shift+ArrowDown', 'Shift+ArrowDown', 'Control+k', 'a');
+  await code.panel.locator('.subject', { hasText: 'client.py:6-7' }).waitFor();
+  await code.type('Where is the request timeout set?');
+  await source('verified', 'src/config.py:5').waitFor();
+  await source('repaired', 'src/client.py:8').waitFor();
+  await source('unverified', 'src/absent.py:9').waitFor();
+  assert.equal(await code.lastTurn.locator('a.citation').count(), 2);
+
+  await code.open('src/client.py', 7, 6);
+  await code.run('Show or Focus Hover');
+  await code.page.locator('.monaco-hover:visible', { hasText: 'It is set in' }).waitFor();
+  await code.press('Escape');
+  await code.codeAction('src/config.py:5');
+  await code.isAt('config.py', 5);
+
+  const link = code.lastTurn.locator('a.citation', { hasText: 'src/client.py:8' });
+  await link.hover();
+  await code.panel.locator('.preview', { hasText: 'reply = session.get' }).waitFor();
+  await link.click();
+  await code.isAt('client.py', 8);
+  await code.editor.locator('.view-overlays [class*="TextEditorDecorationType"]').waitFor();
+  await code.press('Control+k', '.');
+  await code.isAt('config.py', 5);
+
+  await code.click('Save as a note');
+  await code.editor.locator('.modified .view-line', { hasText: /It\sis\sset\sin/ }).waitFor();
+  assert(!existsSync('notes'));
+  await code.page.getByRole('button', { name: 'Accept Proposal' }).click();
+  await code.toast('Saved notes/');
+  const note = `notes/${readdirSync('notes')[0]}`;
+  assert.match(readFileSync(note, 'utf8'), /src\/config\.py#L5/);
+
+  await code.open('src/config.py', 5);
+  await code.press('End', '0', 'Control+s');
+  await source('stale', 'src/config.py:5').waitFor();
+  await code.open(note);
+  await code.editor.locator('.squiggly-warning').first().waitFor();
+}

@@ -1,0 +1,28 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { waitFor } from '../wait.mjs';
+
+const onDisk = (text) => readFileSync('src/config.py', 'utf8').includes(text);
+
+/** A proposal in the diff editor: accepted and undone, and rejected with a comment. */
+export async function review(code) {
+  await code.ask('Raise the timeout to a minute.');
+  await code.answered('I propose a minute.');
+  await code.click('Review');
+  await code.editor.locator('.modified .view-line', { hasText: /SECONDS\s=\s60/ }).waitFor();
+  assert(onDisk('SECONDS = 30'));
+  await code.page.getByRole('button', { name: 'Accept Proposal' }).click();
+  await code.lastTurn.locator('.proposal.accepted').waitFor();
+  const toast = await code.toast('Saved src/config.py');
+  assert(onDisk('SECONDS = 60'));
+  await toast.getByRole('button', { name: 'Undo' }).click();
+  await waitFor('the change to be undone', () => onDisk('SECONDS = 30'));
+
+  await code.ask('Retry more often.');
+  await code.answered('I propose nine.');
+  await code.click('Reject');
+  await code.enter('Reject the proposal', 'Nine is too many.');
+  await code.answered('Then I leave it at three.');
+  await code.panel.locator('.proposal.declined').waitFor();
+  assert(onDisk('RETRIES = 3'));
+}

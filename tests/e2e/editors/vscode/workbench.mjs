@@ -1,0 +1,200 @@
+// VS Code (as code-server) with the packaged extension, in Chromium, on the current folder.
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, join } from 'node:path';
+import { PATIENCE_MS, waitFor } from '../wait.mjs';
+
+const { REPOSITORY, EDITOR_TOOLS, HOME, PATH } = process.env;
+const EXTENSION = join(REPOSITORY, 'editors/vscode');
+const { chromium } = createRequire(`${EXTENSION}/`)('playwright-core');
+
+/** Nothing that would reach for a network, save a file unasked or cover the page. */
+const QUIET = {
+  'telemetry.telemetryLevel': 'off',
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'workbench.enableExperiments': false,
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'chat.disableAIFeatures': true,
+  'json.schemaDownload.enable': false,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'editor.minimap.enabled': false,
+  'terminal.integrated.gpuAcceleration': 'off',
+};
+
+/** Runs `journey` with a Workbench, and stops everything afterwards. */
+export async function withWorkbench(env, journey, settings = {}) {
+  const data = mkdtempSync(join(HOME, 'code-'));
+  mkdirSync(join(data, 'User'));
+  writeFileSync(join(data, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings }));
+  const node = join(EDITOR_TOOLS, 'code-server/bin/node');
+  const common = [
+    join(EDITOR_TOOLS, 'code-server/share/code-server/out/node/entry.js'),
+    ...['--user-data-dir', data, '--extensions-dir', join(data, 'extensions')],
+    ...['--disable-telemetry', '--disable-update-check'],
+  ];
+  // The test's own askbase is first on PATH. Without it, only the packaged server can answer.
+  const path = PATH.split(delimiter).slice(1).join(delimiter);
+  const options = { env: { ...process.env, ...env, PATH: path, EXTENSIONS_GALLERY: '{}' } };
+  execFileSync(node, [...common, '--install-extension', join(EXTENSION, 'askbase.vsix')], options);
+
+  const flags = '--bind-addr 127.0.0.1:0 --auth none --disable-proxy --disable-workspace-trust';
+  const server = spawn(node, [...common, ...flags.split(' ')], { ...options, detached: true });
+  let log = '';
+  for (const stream of [server.stdout, server.stderr]) stream.on('data', (text) => (log += text));
+  let browser, workbench;
+  try {
+    const [address] = await waitFor('code-server', () => log.match(/http:\/\/127\.0\.0\.1:\d+/));
+    browser = await launchChromium();
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 800 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    workbench = new Workbench(await context.newPage(), data);
+    await workbench.page.goto(`${address}/?folder=${process.cwd()}`);
+    await workbench.ready();
+    await journey(workbench);
+  } catch (error) {
+    await workbench?.report();
+    throw error;
+  } finally {
+    await browser?.close();
+    process.kill(-server.pid, 'SIGKILL');
+  }
+}
+
+function launchChromium() {
+  const candidates = PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
+  return chromium.launch({
+    executablePath: candidates.find(existsSync),
+    timeout: PATIENCE_MS,
+    args: [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  });
+}
+
+class Workbench {
+  constructor(page, data) {
+    page.setDefaultTimeout(PATIENCE_MS);
+    this.page = page;
+    /** The folder of the user's settings. */
+    this.data = data;
+    this.panel = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    this.prompt = this.panel.locator('textarea');
+    this.lastTurn = this.panel.locator('.turn').last();
+    this.statusItem = page.locator('.statusbar-item', { hasText: 'askbase: ' }).last();
+    this.editor = page.locator('.editor-group-container.active .editor-instance');
+  }
+
+  async ready() {
+    await this.statusItem.waitFor();
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Types into the quick input once it is the one with this text, and presses Enter. */
+  async enter(prompt, text) {
+    await this.page.locator('.quick-input-widget', { hasText: prompt }).waitFor();
+    await this.page.locator('.quick-input-box input').fill(text);
+    await this.press('Enter');
+  }
+
+  async choose(label) {
+    await this.page
+      .locator('.quick-input-list .monaco-list-row', { hasText: label })
+      .first()
+      .click();
+  }
+
+  /** The view can take the focus late, which closes the quick input, so this tries until it holds. */
+  async quickOpen(text, label) {
+    await waitFor(label, async () => {
+      try {
+        const soon = { timeout: 5000 };
+        await this.page.locator('.command-center-center').click(soon);
+        await this.page.locator('.quick-input-box input').fill(text, soon);
+        const rows = this.page.locator('.quick-input-list .monaco-list-row');
+        await rows.filter({ hasText: label }).first().click(soon);
+        return true;
+      } catch {
+        await this.press('Escape');
+        return false;
+      }
+    });
+  }
+
+  async run(command) {
+    await this.quickOpen(`>${command}`, command);
+  }
+
+  async open(path, line = 1, column = 1) {
+    const name = path.split('/').at(-1);
+    await this.quickOpen(`${path}:${line}:${column}`, name);
+    await this.isAt(name, line);
+  }
+
+  async isAt(name, line) {
+    await this.page.locator('.tab.active', { hasText: name }).waitFor();
+    await this.page.locator('.statusbar-item', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  async codeAction(title) {
+    await this.press('Control+.');
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    // A layer covers the list until the pointer moves, so Playwright's own click would wait.
+    await row.hover({ force: true });
+    await row.click({ force: true });
+  }
+
+  async toast(text) {
+    const toast = this.page.locator('.notification-toast', { hasText: text }).first();
+    await toast.waitFor();
+    return toast;
+  }
+
+  async type(question) {
+    await this.prompt.fill(question);
+    await this.prompt.press('Enter');
+  }
+
+  async newThread() {
+    await this.run('askbase: New Thread');
+    await this.panel.locator('.welcome').waitFor();
+  }
+
+  async ask(question) {
+    await this.newThread();
+    await this.type(question);
+  }
+
+  /** Waits for text in the newest turn, whether or not its run has ended. */
+  async sees(text) {
+    await this.lastTurn.filter({ hasText: text }).waitFor();
+  }
+
+  async answered(text) {
+    await this.panel.locator('.turn:last-child:not(.run)', { hasText: text }).waitFor();
+  }
+
+  async click(name) {
+    await this.lastTurn.getByRole('button', { name }).click();
+  }
+
+  async report() {
+    const picture = join(REPOSITORY, 'target/vscode-failure.png');
+    await this.page.screenshot({ path: picture });
+    const text = await this.panel.locator('body').innerText({ timeout: 2000 }).catch(String);
+    console.error(`The window is in ${picture}. The side bar said:\n${text}`);
+  }
+}

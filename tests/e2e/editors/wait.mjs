@@ -1,0 +1,15 @@
+import { setTimeout } from 'node:timers/promises';
+
+/** Long enough for a loaded machine; only a failing test waits it out. */
+export const PATIENCE_MS = 90_000;
+
+/** Polls until `found` returns something, and returns that. */
+export async function waitFor(what, found) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    const result = await found();
+    if (result) return result;
+    await setTimeout(50);
+  }
+  throw new Error(`waited in vain for ${what}`);
+}
