@@ -9,6 +9,7 @@ import { lookUp } from './symbols';
 export class Asking {
   /** What the next question typed in the side bar is about. The prompt shows it. */
   private subject?: Subject;
+  private lastSent?: { text: string; subject?: Subject };
 
   constructor(
     private readonly server: Server,
@@ -30,39 +31,46 @@ export class Asking {
   async submit(question: string): Promise<void> {
     const subject = this.subject;
     this.attach(undefined);
-    try {
-      await this.send({ ...subject?.argument, question, thread: this.thread() }, subject?.symbol);
-    } catch (error) {
-      this.attach(subject);
-      this.panel.post({ type: 'draft', text: question });
-      throw error;
-    }
+    await this.send({ ...subject?.argument, question, ...this.thread() }, subject);
   }
 
   async reply(question: string): Promise<void> {
-    await this.send({ question, thread: this.thread() });
+    await this.send({ question, ...this.thread() });
+  }
+
+  /** Puts the last question back in the prompt, since it will get no answer. */
+  takeBack(): void {
+    if (!this.lastSent) return;
+    this.attach(this.lastSent.subject);
+    this.panel.post({ type: 'draft', text: this.lastSent.text });
   }
 
   /** Starts a thread with a set question. */
   async about(subject: Subject, question: string, intent?: Question['intent']): Promise<void> {
     this.attach(undefined);
-    await this.send({ ...subject.argument, question, intent }, subject.symbol);
+    await this.send({ ...subject.argument, question, intent }, subject);
   }
 
   /** Adds what the file's own server knows of the symbol to a code action's question. */
   async fromAction(question: Question): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     this.attach(undefined);
-    await this.send(question, editor && question.range && selectionOf(editor).symbol);
+    await this.send(question, editor && question.range && selectionOf(editor));
   }
 
-  /** A thread whose first run failed was never stored, so it cannot be followed up. */
-  private thread(): string | undefined {
-    return this.conversation.answers.length > 0 ? this.conversation.id : undefined;
+  private thread(): Pick<Question, 'thread' | 'reply_to'> {
+    const last = this.conversation.answers.at(-1);
+    return { thread: last?.thread, reply_to: last?.pending && last.index };
   }
 
-  private async send(question: Question, symbol?: vscode.Location): Promise<void> {
-    const found = symbol && (await lookUp(symbol));
-    await this.server.command('ask', { ...question, ...found, background: true });
+  private async send(question: Question, subject?: Subject): Promise<void> {
+    this.lastSent = { text: question.question, subject };
+    const found = subject?.symbol && (await lookUp(subject.symbol));
+    try {
+      await this.server.command('ask', { ...question, ...found, background: true });
+    } catch (error) {
+      this.takeBack();
+      throw error;
+    }
   }
 }

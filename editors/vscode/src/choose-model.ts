@@ -47,10 +47,7 @@ async function askDetails(
   const current = currentEndpoint();
   const now = current.model?.startsWith(prefix) ? current : {};
 
-  const id = await input(
-    `The ${provider.title} model's id`,
-    now.model?.slice(prefix.length) ?? provider.example,
-  );
+  const id = await input("The model's id", now.model?.slice(prefix.length) ?? provider.example);
   if (!id) return undefined;
   const endpoint = { model: prefix + id, baseUrl: now.baseUrl };
   if (provider.base_url !== null) {

@@ -42,9 +42,15 @@ export class Conversation {
     if (thread === undefined) return;
     // A thread that was deleted meanwhile stays on show as it was.
     const stored = await this.server.command('thread', { thread }).catch(() => undefined);
+    if (!stored || this.id !== thread) return;
+    const { answers } = stored;
+    // The store lists an unfinished run as an interrupted answer, and that run is on show.
+    if (answers.length > this.answers.length && answers.at(-1)?.question === this.run?.question) {
+      answers.pop();
+    }
     // An answer that arrived meanwhile is newer than this list.
-    if (stored && this.id === thread && stored.answers.length >= this.answers.length) {
-      this.answers = stored.answers;
+    if (answers.length >= this.answers.length) {
+      this.answers = answers;
       this.changed.fire('thread');
     }
   }
@@ -113,7 +119,7 @@ function advance(run: Run, event: RunEvent): void {
       run.steps.push({
         type: 'call',
         id: event.id,
-        text: event.summary,
+        text: `${event.tool} ${event.summary}`,
         delegated: event.delegated,
       });
       break;

@@ -65,19 +65,19 @@ function listenToServer(parts: Parts): void {
   };
   server.onReadyChange((ready) => {
     if (ready) return void conversation.refresh();
-    if (conversation.run && conversation.running) {
-      panel.post({ type: 'draft', text: conversation.run.question });
-    }
+    if (conversation.running) asking.takeBack();
     conversation.fail('The server stopped before it answered. Ask again.');
   });
 }
 
-async function onEvent({ conversation, panel, citations }: Parts, run: string, event: RunEvent) {
+async function onEvent(parts: Parts, run: string, event: RunEvent) {
+  const { conversation, panel, asking, citations } = parts;
   const shown = conversation.receive(run, event);
   if (event.type === 'asked') {
     await panel.reveal();
-  } else if (event.type === 'failed' && shown && conversation.run) {
-    panel.post({ type: 'draft', text: conversation.run.question });
+  } else if (event.type === 'failed') {
+    asking.takeBack();
+    if (!shown) throw new Error(event.message);
   } else if (event.type === 'answer' && event.answer.stop !== 'cancelled') {
     citations.restart();
     if (shown && panel.visible) return;

@@ -20,7 +20,7 @@ export class Proposals implements vscode.TextDocumentContentProvider {
     return review[uri.fragment as Side] ?? '';
   }
 
-  async show({ thread, proposal, path, before }: Review): Promise<void> {
+  async show({ thread, proposal, path, before, conflict }: Review): Promise<void> {
     const query = JSON.stringify({ thread, proposal });
     const sides = (['before', 'after'] satisfies Side[]).map((fragment) =>
       vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query, fragment }),
@@ -29,6 +29,7 @@ export class Proposals implements vscode.TextDocumentContentProvider {
     sides.forEach((side) => this.changed.fire(side));
     const title = `${path} (${before === null ? 'proposed file' : 'proposed change'})`;
     await vscode.commands.executeCommand('vscode.diff', ...sides, title, { preview: false });
+    if (conflict) throw new Error(conflict);
   }
 
   async review(id: ProposalId): Promise<void> {

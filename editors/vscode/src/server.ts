@@ -8,6 +8,7 @@ import type * as protocol from './shared/protocol';
 export interface Question {
   question: string;
   thread?: string;
+  reply_to?: number;
   uri?: string;
   range?: lsp.Range;
   excerpt?: string;

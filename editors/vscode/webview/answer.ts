@@ -43,6 +43,13 @@ export function answerView(answer: Answer, steps: Step[], isLast: boolean): HTML
     isLast &&
       LIMITS.includes(answer.stop) &&
       element('div', 'actions', reply('Continue', 'Continue.')),
+    isLast &&
+      answer.kind === 'local' &&
+      element(
+        'div',
+        'actions',
+        button('secondary', () => send({ type: 'chooseModel' }), 'Choose a model'),
+      ),
     ...answer.proposals.map((proposal) => proposalView(answer.thread, proposal)),
     answer.citations.length > 0 && sourcesView(answer),
     footerView(answer),

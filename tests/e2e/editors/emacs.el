@@ -44,6 +44,7 @@
   (eval-region (point) (- (search-forward "```") 3)))
 
 ;; Batch mode has no command loop, so `eglot-ensure' would never connect.
+(write-region "ask: Where is the request timeout set?\n" nil "todo.txt")
 (find-file "todo.txt")
 (let ((eglot-sync-connect t))
   (apply #'eglot--connect (eglot--guess-contact)))
@@ -60,6 +61,7 @@
 (cl-assert (= 5 (line-number-at-pos (window-point))))
 
 (journey-visit "todo.txt" 2)
+(insert "ask: Raise the timeout to a minute.")
 (journey-action "Ask")
 (journey-sees "I propose a minute.")
 (journey-visit "todo.txt" 2)

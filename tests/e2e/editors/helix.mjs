@@ -28,29 +28,36 @@ async function open(path, line) {
 
 /** Opens the menu of code actions, and picks the first whose title matches. */
 async function action(title) {
-  const before = screen().split('\n');
-  keys('Space', 'a');
-  await sees(title);
-  const rows = screen().split('\n');
-  const top = rows.findIndex((row, at) => row !== before[at] && /\S/.test(row));
-  const wanted = rows.findIndex((row, at) => at >= top && title.test(row));
-  keys(...Array(wanted - top).fill('Down'), 'Enter');
+  const menu = () => screen().match(/askbase: [A-Z].*/g);
+  // Until the server is up, Helix says that it has none, and opens no menu.
+  const titles = await waitFor('the menu', async () => {
+    if (menu()) return menu();
+    keys('Space', 'a');
+    await waitFor('a reply', () => menu() ?? /No (configured|code actions)/.test(screen()));
+    return menu();
+  });
+  const position = titles.findIndex((offered) => title.test(offered));
+  assert(position >= 0, `no action matches ${title}`);
+  keys(...Array(position).fill('Down'), 'Enter');
+  await waitFor('the menu to close', () => !menu());
 }
 
+writeFileSync('todo.txt', 'ask: Where is the request timeout set?\n');
 tmux('new', '-d', '-x', '160', '-y', '50', join(EDITOR_TOOLS, 'helix/bin/hx'), 'todo.txt');
 try {
   await sees(/NOR .*todo\.txt/);
   await action(/Ask/);
   await sees(/It is set in/);
-
-  await open('todo.txt', 1);
-  await action(/src\/config\.py:5/);
+  await action(/Go to src\/config\.py:5/);
   await sees(/NOR .*src\/config\.py.* 5:/);
 
-  await open('todo.txt', 2);
+  await open('todo.txt', 1);
+  keys('Space', 'k');
+  await sees(/It is set in/);
+  keys('%c', 'ask: Raise the timeout to a minute.', 'Escape');
+  await sees(/Raise the timeout.*NOR /s);
   await action(/Ask/);
   await sees(/I propose a minute/);
-  await open('todo.txt', 2);
   await action(/Review/);
   await sees(/\+REQUEST_TIMEOUT_SECONDS = 60/);
   await action(/Apply/);

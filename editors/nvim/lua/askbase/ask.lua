@@ -7,14 +7,22 @@ local thread = require('askbase.thread')
 
 local M = {}
 
+local last_question = ''
+
+--- Puts the last question back in the prompt, since it will get no answer.
+function M.take_back()
+  prompt.keep(last_question)
+end
+
 ---@param subject askbase.Subject
 ---@param question string
 local function send(subject, question)
+  last_question = question
   local function with(found)
     local asked = { question = question, background = true }
     local argument = vim.tbl_extend('force', subject.argument, found, asked)
     server.command(subject.root, 'ask', argument, nil, function(text)
-      prompt.keep(question)
+      M.take_back()
       message.warn(text)
     end)
   end
@@ -70,6 +78,7 @@ function M.reply(text, subject)
   subject.root, subject.argument.thread = thread.root, thread.id
 
   local pending = last.pending
+  subject.argument.reply_to = pending and last.index
   if text ~= '' or not pending then
     return M.about(subject, text)
   end

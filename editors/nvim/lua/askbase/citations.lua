@@ -75,7 +75,7 @@ local function quickfix_list(answer)
     if citation.uri then
       local look = standing.of(citation)
       table.insert(items, {
-        filename = vim.uri_to_fname(citation.uri),
+        bufnr = places.buffer(citation.uri),
         lnum = citation.start_line,
         end_lnum = citation.end_line,
         type = QUICKFIX_TYPES[look.group],

@@ -4,7 +4,6 @@ local citations = require('askbase.citations')
 local message = require('askbase.message')
 local panel = require('askbase.panel')
 local places = require('askbase.places')
-local prompt = require('askbase.prompt')
 local review = require('askbase.review')
 local subject = require('askbase.subject')
 local thread = require('askbase.thread')
@@ -31,7 +30,12 @@ end
 ---@param root string
 local function on_event(params, root)
   local event = params.event
-  if not thread.receive(root, params.run, event) then
+  local shown = thread.receive(root, params.run, event)
+  if event.type == 'failed' then
+    ask.take_back()
+    panel.draw()
+    message.warn(event.message)
+  elseif not shown then
     if event.type == 'answer' then
       message.info('an earlier question has its answer; :Askbase threads lists it')
     end
@@ -42,9 +46,6 @@ local function on_event(params, root)
     end
   elseif event.type == 'answer' then
     on_answer(event.answer)
-  elseif event.type == 'failed' then
-    prompt.keep(thread.run.question)
-    panel.open()
   else
     panel.draw_soon()
   end
@@ -98,7 +99,7 @@ local function on_exit(root, expected)
   if thread.root == root and thread.is_running() then
     local cause = expected and 'The server was stopped.' or 'The server crashed.'
     thread.run.failure = cause .. ' The next question starts it again.'
-    prompt.keep(thread.run.question)
+    ask.take_back()
     panel.draw()
   end
 end

@@ -37,7 +37,7 @@ end
 ---@param root string
 ---@param provider askbase.Provider
 local function ask_details(root, provider)
-  input(provider.title .. ' model: ', provider.example, function(id)
+  input('Model id: ', provider.example, function(id)
     local choice = { model = provider.name .. ':' .. id }
     if provider.base_url then
       return input('Address: ', provider.base_url, function(base_url)

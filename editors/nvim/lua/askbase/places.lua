@@ -47,11 +47,18 @@ local function highlight(buffer, first, last)
   })
 end
 
+--- A file's buffer. A new one gets a short name, as it would from `:edit`.
+---@param uri string
+---@return integer
+function M.buffer(uri)
+  return vim.fn.bufadd(vim.fn.fnamemodify(vim.uri_to_fname(uri), ':.'))
+end
+
 --- Opens a file in a window for code, which it returns.
 ---@param uri string
 ---@return integer window
 function M.open(uri)
-  local window, buffer = M.code_window(), vim.uri_to_bufnr(uri)
+  local window, buffer = M.code_window(), M.buffer(uri)
   vim.bo[buffer].buflisted = true
   api.nvim_win_call(window, function()
     vim.cmd("normal! m'")

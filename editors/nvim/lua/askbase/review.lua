@@ -59,6 +59,9 @@ function M.show(root, review)
   vim.cmd.diffthis()
   -- Prose is unreadable unwrapped, and a new file has no other side to stay level with.
   vim.wo[0][0].wrap = not review.before
+  if review.conflict then
+    message.warn(review.conflict)
+  end
 end
 
 --- Reviews a proposal of the thread on show: the named one, or one that is pending.
@@ -120,7 +123,7 @@ end
 --- Applies the proposal and saves its file, unless that would save the user's own edits too.
 function M.accept()
   with_current(function(root, review)
-    local was_modified = vim.bo[vim.uri_to_bufnr(review.uri)].modified
+    local was_modified = vim.bo[places.buffer(review.uri)].modified
     server.command(root, 'apply', { thread = review.thread, proposal = review.proposal }, function()
       close()
       api.nvim_set_current_win(places.open(review.uri))

@@ -38,6 +38,19 @@ function M.show(root, id, answers)
   M.root, M.id, M.answers, M.run, M.steps = root, id, answers, nil, {}
 end
 
+--- Takes the stored answers, unless one has arrived since they were fetched.
+---@param answers askbase.Answer[]
+function M.update(answers)
+  local last = answers[#answers]
+  -- The store lists an unfinished run as an interrupted answer, and that run is on show.
+  if #answers > #M.answers and M.run and last.question == M.run.question then
+    table.remove(answers)
+  end
+  if #answers >= #M.answers then
+    M.answers = answers
+  end
+end
+
 ---@return boolean
 function M.is_running()
   return M.run ~= nil and not M.run.failure
@@ -95,7 +108,8 @@ function apply.withdraw(run)
 end
 
 function apply.call(run, event)
-  local step = { type = 'call', id = event.id, text = event.summary, delegated = event.delegated }
+  local text = ('%s %s'):format(event.tool, event.summary)
+  local step = { type = 'call', id = event.id, text = text, delegated = event.delegated }
   table.insert(run.steps, step)
 end
 

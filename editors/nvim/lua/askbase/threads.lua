@@ -22,9 +22,8 @@ function M.refresh()
     return
   end
   server.command(thread.root, 'thread', { thread = id }, function(stored)
-    -- An answer that arrived meanwhile is newer than this list.
-    if thread.id == id and #stored.answers >= #thread.answers then
-      thread.answers = stored.answers
+    if thread.id == id then
+      thread.update(stored.answers)
       panel.draw()
       citations.update_list()
     end

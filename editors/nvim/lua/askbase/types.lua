@@ -17,7 +17,7 @@
 ---@class askbase.Proposal
 ---@field id string
 ---@field path string
----@field status 'pending'|'accepted'|'declined'
+---@field status 'pending'|'accepted'|'declined'|'replaced'
 
 ---@class askbase.Pending
 ---@field type 'question'|'web'
@@ -51,6 +51,7 @@
 ---@field uri string
 ---@field before? string
 ---@field after string
+---@field conflict? string
 
 ---@class askbase.Status
 ---@field version string

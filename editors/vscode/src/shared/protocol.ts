@@ -16,7 +16,7 @@ export interface Citation extends Span {
 export interface Proposal {
   id: string;
   path: string;
-  status: 'pending' | 'accepted' | 'declined';
+  status: 'pending' | 'accepted' | 'declined' | 'replaced';
 }
 
 export type Pending =
@@ -49,7 +49,7 @@ export type RunEvent =
   | { type: 'indexing'; done: number; total: number }
   | { type: 'text'; text: string }
   | { type: 'withdraw' }
-  | { type: 'call'; id: string; summary: string; delegated: boolean }
+  | { type: 'call'; id: string; tool: string; summary: string; delegated: boolean }
   | { type: 'result'; id: string; is_error: boolean }
   | { type: 'plan'; steps: string[] }
   | { type: 'notice'; text: string }
@@ -79,6 +79,7 @@ export interface Review extends ProposalId {
   uri: string;
   before: string | null;
   after: string;
+  conflict: string | null;
 }
 
 export interface Status {

@@ -50,7 +50,7 @@ local function replace_ui()
   end
 end
 
----@param env table<string, string>
+---@param env? table<string, string>
 ---@param arguments? string[] By default, those that put the plugin on the runtime path.
 function editor.start(env, arguments)
   local command =

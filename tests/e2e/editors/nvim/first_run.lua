@@ -1,7 +1,7 @@
 -- With no setup() and no model, the answer is local. Then a model is chosen, and remembered.
 local editor = dofile(vim.env.REPOSITORY .. '/tests/e2e/editors/nvim/editor.lua')
 
-editor.start({})
+editor.start()
 editor.keys(':Ask how long is the request timeout?<CR>')
 editor.answered('REQUEST_TIMEOUT_SECONDS = 30')
 editor.sees('askbase://answer', 'local answer')
@@ -12,13 +12,13 @@ editor.expect(
 )
 
 editor.keys(':Askbase model<CR>')
-editor.choose('compatible')
+editor.choose('llama.cpp')
 editor.enter('scripted')
 editor.enter(vim.env.SCRIPTED_URL)
 editor.sees('messages', 'openai-compatible:scripted is ready')
 editor.finish()
 
-editor.start({})
+editor.start()
 editor.keys(':Ask Where is the request timeout set?<CR>')
 editor.answered('It is set in src/config.py:5')
 editor.keys(':checkhealth askbase<CR>')

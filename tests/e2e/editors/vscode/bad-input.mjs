@@ -30,8 +30,8 @@ export async function badInput(code) {
     'the question to return',
     async () => (await code.prompt.inputValue()) === 'Never finish.',
   );
-  await code.type('Which limit should I change?');
-  await code.answered('For reads or for writes?');
+  await code.type('Do you have my key?');
+  await code.answered('The key arrived.');
 
   await code.type('Never finish.');
   await code.sees('Still thinking');

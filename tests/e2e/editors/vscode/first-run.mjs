@@ -13,7 +13,7 @@ export async function firstRun(code) {
   await code.sees('local answer');
 
   await code.statusItem.click();
-  await code.choose('compatible');
+  await code.choose('llama.cpp');
   await code.enter("model's id", 'scripted');
   await code.enter('address', process.env.SCRIPTED_URL);
   await code.enter('API key', 'planted-key');
