@@ -89,13 +89,12 @@ impl Facts {
 
     /// Each kind of server tells its window in a place of its own.
     async fn ask_local_server(&mut self, server: &Server) {
+        // It may be restarted with another window while an editor stays open.
+        self.settled = false;
         let id = server.endpoint.id.as_str();
         let path =
             if server.endpoint.protocol == Protocol::Anthropic { "v1/models" } else { "models" };
-        let Some(listing) = server.look_up(path, None).await else {
-            self.settled = false;
-            return;
-        };
+        let Some(listing) = server.look_up(path, None).await else { return };
         let models = items_of(&listing["data"]);
         let only = models.first().filter(|_| models.len() == 1);
         let model = named(models, "id", id).or(only).unwrap_or(&listing);
@@ -125,7 +124,7 @@ impl Facts {
 
     /// The window of a server that loads models on demand, and cuts prompts to fit.
     fn loaded_window(&mut self, reported: Option<&Value>) -> u32 {
-        (self.truncates, self.settled) = (true, false);
+        self.truncates = true;
         reported.and_then(window_in).unwrap_or(UNCONFIGURED_WINDOW)
     }
 }
