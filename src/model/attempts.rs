@@ -1,19 +1,14 @@
 //! One turn: as many attempts as it takes to get a reply that the loop can use.
-//!
-//! Invariant: calls leave here only from a reply that ended cleanly and was allowed to make them.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use super::facts::Facts;
 use super::fault::{Cause, Fault};
 use super::remote::Remote;
 use super::screen::Screen;
-use super::wire::{OUTPUT_LIMIT, Outgoing, OutputLimit, Protocol, Reading, new_call_id};
-use super::{
-    BYTES_PER_TOKEN, Ending, Failure, Native, OnDelta, Reply, Request, Turn, advice, history,
-    printed,
-};
+use super::tidy::{Tidied, tidy};
+use super::wire::{OUTPUT_LIMIT, Outgoing, OutputLimit, Protocol, Reading};
+use super::{BYTES_PER_TOKEN, Ending, Failure, OnDelta, Reply, Request, advice, history};
 use crate::answer::Usage;
 
 /// These four follow the providers' own SDKs.
@@ -103,47 +98,10 @@ impl<'a> Attempts<'a> {
         });
         self.usage.requests += 1;
         let reading = remote.server.exchange(body, |text| self.screen.update(text)).await?;
-        self.judge(reading)
-    }
-
-    fn judge(&mut self, reading: Reading) -> Result<Option<Reply>, Fault> {
         let prompt_tokens = self.count(&reading);
-        let Reading { text, mut calls, native, mut ending, .. } = reading;
-        let may_call = self.request.may_call && !self.request.tools.is_empty();
-        let mut words = printed::without_reasoning(&text);
-        let mut tried_to_call = !calls.is_empty();
-        let mut is_as_sent = !native.is_null();
-        if ending == Ending::Answer
-            && let Some((prose, printed)) = printed::calls(words, self.request.tools)
-        {
-            if printed.is_empty() && may_call {
-                return Err(Fault::new(
-                    Cause::Slip,
-                    "the model printed a garbled tool call as text",
-                ));
-            }
-            (words, calls, ending) = (prose, printed, Ending::Calls);
-            (tried_to_call, is_as_sent) = (true, false);
-        }
-        match ending {
-            Ending::Calls if may_call => {}
-            Ending::Calls => (ending, is_as_sent) = (Ending::Answer, false),
-            Ending::Refused(_) => (words, is_as_sent) = ("", false),
-            Ending::CutOff(_) => is_as_sent = false,
-            Ending::Answer => {}
-        }
-        if ending != Ending::Calls {
-            calls.clear();
-        }
-        let mut ids = HashSet::new();
-        for call in calls.iter_mut().filter(|call| !ids.insert(call.id.clone())) {
-            (call.id, is_as_sent) = (new_call_id(), false);
-        }
-        let native =
-            is_as_sent.then(|| Native { author: self.remote.author.clone(), json: native });
-        let turn = Turn { text: words.to_owned(), calls, native };
+        let Tidied { turn, ending, lost_calls } = tidy(reading, request, &remote.author)?;
         let reply = Reply { turn, ending, usage: self.usage, prompt_tokens };
-        if tried_to_call && self.fallback.is_none() && self.second_chance(&reply.ending) {
+        if lost_calls && self.fallback.is_none() && self.second_chance(&reply.ending) {
             self.fallback = Some(reply);
             return Ok(None);
         }

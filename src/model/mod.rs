@@ -17,6 +17,7 @@ mod provider;
 mod remote;
 mod screen;
 mod server;
+mod tidy;
 pub mod wire;
 
 use std::sync::Arc;

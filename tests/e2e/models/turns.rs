@@ -138,6 +138,13 @@ async fn printed_calls_become_calls() {
 }
 
 #[tokio::test]
+async fn a_printed_call_that_is_cut_off_is_neither_run_nor_shown() {
+    let step = says("I will look.\n<tool_call>{\"name\": \"search\", \"argu").cut_off();
+    let turn = Talk::new(Protocol::Chat, [step]).turn().await.unwrap().turn;
+    assert_eq!(turn, Turn { text: "I will look.".into(), ..Turn::default() });
+}
+
+#[tokio::test]
 async fn an_answer_about_tool_calls_stays_an_answer() {
     let call = r#"<tool_call>{"name": "search", "arguments": {}}</tool_call>"#;
     for text in [
