@@ -30,7 +30,8 @@ impl FileDiff {
     pub fn keep_within(&mut self, ranges: &[Range<u32>]) {
         self.hunks.retain_mut(|hunk| {
             let lines = if self.new.is_some() { &mut hunk.new } else { &mut hunk.old };
-            let touched: Vec<_> = ranges.iter().filter(|range| hunks::touch(lines, range)).collect();
+            let touched: Vec<_> =
+                ranges.iter().filter(|range| hunks::touch(lines, range)).collect();
             let (Some(first), Some(last)) = (touched.first(), touched.last()) else { return false };
             *lines = lines.start.max(first.start)..lines.end.min(last.end);
             true

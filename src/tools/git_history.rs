@@ -87,9 +87,10 @@ impl GitHistory {
         match (&self.path, commit) {
             (None, _) => bail!("give the path of a file"),
             (_, Some(commit)) => Ok(repo.file_at(commit)?.into()),
-            (Some(path), None) => {
-                context.view.read_unstaged(path).map_err(|error| explain_failure(&context.view, error))
-            }
+            (Some(path), None) => context
+                .view
+                .read_unstaged(path)
+                .map_err(|error| explain_failure(&context.view, error)),
         }
     }
 
