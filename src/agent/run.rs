@@ -226,17 +226,13 @@ impl<'a> Agent<'a> {
     ) -> Result<Result<Reply, Failure>, Halt> {
         let Run { model, context, meter, events, .. } = self.run;
         let on_delta = |delta: Delta<'_>| match delta {
+            Delta::Spent(usage) => meter.tally.lock().usage += usage,
             _ if !streams => {}
             Delta::Text(text) => events(Event::Text { text: text.into() }),
             Delta::Withdraw { why } => events(Event::Withdraw { why: why.into() }),
         };
         let reply = context.cancel.run_until_cancelled(model.turn(request, &on_delta)).await;
-        let reply = reply.ok_or_else(|| meter.halt(&context.cancel, "stopped"))?;
-        match &reply {
-            Ok(reply) => meter.tally.lock().usage += reply.usage,
-            Err(_) => meter.tally.lock().usage.requests += 1,
-        }
-        Ok(reply)
+        reply.ok_or_else(|| meter.halt(&context.cancel, "stopped"))
     }
 
     /// Tells the user. A sub-agent shows only its calls.

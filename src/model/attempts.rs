@@ -8,7 +8,7 @@ use super::remote::Remote;
 use super::screen::Screen;
 use super::tidy::{Tidied, tidy};
 use super::wire::{OUTPUT_LIMIT, Outgoing, OutputLimit, Protocol, Reading};
-use super::{BYTES_PER_TOKEN, Ending, Failure, OnDelta, Reply, Request, advice, history};
+use super::{BYTES_PER_TOKEN, Delta, Ending, Failure, OnDelta, Reply, Request, advice, history};
 use crate::answer::Usage;
 
 /// These four follow the providers' own SDKs.
@@ -24,7 +24,7 @@ pub(super) struct Attempts<'a> {
     facts: Facts,
     request: Request<'a>,
     screen: Screen<'a>,
-    usage: Usage,
+    on_delta: OnDelta<'a>,
     retries: u32,
     slipped: bool,
     /// A poor reply that is being asked for again, and that stands if that fails.
@@ -43,7 +43,7 @@ impl<'a> Attempts<'a> {
             facts,
             request,
             screen: Screen::new(on_delta),
-            usage: Usage::default(),
+            on_delta,
             retries: 0,
             slipped: false,
             fallback: None,
@@ -71,7 +71,7 @@ impl<'a> Attempts<'a> {
             }
         };
         self.screen.settle(&reply.turn.text);
-        Ok(Reply { usage: self.usage, ..reply })
+        Ok(reply)
     }
 
     /// `None` means that the request has been changed, and should go again.
@@ -96,11 +96,11 @@ impl<'a> Attempts<'a> {
             output_tokens: facts.output_tokens,
             dialect: *remote.dialect.lock(),
         });
-        self.usage.requests += 1;
+        (self.on_delta)(Delta::Spent(Usage { requests: 1, ..Usage::default() }));
         let reading = remote.server.exchange(body, |text| self.screen.update(text)).await?;
         let prompt_tokens = self.count(&reading);
         let Tidied { turn, ending, lost_calls } = tidy(reading, request, &remote.author)?;
-        let reply = Reply { turn, ending, usage: self.usage, prompt_tokens };
+        let reply = Reply { turn, ending, prompt_tokens };
         if lost_calls && self.fallback.is_none() && self.second_chance(&reply.ending) {
             self.fallback = Some(reply);
             return Ok(None);
@@ -167,18 +167,18 @@ impl<'a> Attempts<'a> {
         *dialect != before
     }
 
-    /// Adds a reply's tokens to the turn's, and gives those of its prompt.
-    fn count(&mut self, Reading { counts, text, calls, .. }: &Reading) -> u64 {
+    /// Reports a reply's tokens, and gives those of its prompt.
+    fn count(&self, Reading { counts, text, calls, .. }: &Reading) -> u64 {
         let estimate = |bytes: usize| bytes.div_ceil(BYTES_PER_TOKEN) as u64;
         let written = text.len() + calls.iter().map(|call| call.arguments.len()).sum::<usize>();
         let input = counts.input.filter(|&tokens| tokens > 0);
         let input_tokens = input.unwrap_or_else(|| estimate(self.prompt_bytes()));
-        self.usage += Usage {
+        (self.on_delta)(Delta::Spent(Usage {
             requests: 0,
             input_tokens,
             cached_tokens: counts.cached.unwrap_or(0).min(input_tokens),
             output_tokens: counts.output.unwrap_or_else(|| estimate(written)),
-        };
+        }));
         input_tokens
     }
 

@@ -77,8 +77,6 @@ pub struct Reply {
     /// It holds calls only when `ending` is `Calls`.
     pub turn: Turn,
     pub ending: Ending,
-    /// Summed over every attempt, and estimated where the server reports nothing.
-    pub usage: Usage,
     /// The size of the last attempt's prompt.
     pub prompt_tokens: u64,
 }
@@ -106,7 +104,7 @@ pub enum Failure {
     Other(String),
 }
 
-/// A change to the text of the turn in flight.
+/// News of the turn in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delta<'a> {
     Text(&'a str),
@@ -114,6 +112,9 @@ pub enum Delta<'a> {
     Withdraw {
         why: &'a str,
     },
+    /// More has been used, estimated where the server does not say. It is told as it happens, so
+    /// that a turn that fails or is cancelled counts too.
+    Spent(Usage),
 }
 
 pub type OnDelta<'a> = &'a (dyn Fn(Delta<'_>) + Sync);

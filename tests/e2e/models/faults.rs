@@ -39,7 +39,7 @@ fn a_busy_server_is_tried_three_times() {
         assert_answered(&answer);
         let (answer, model) = ask(protocol, vec![fails(500, "the gears are stuck"); 4]);
         assert_stopped(&answer, "error", &["500", "the gears are stuck"]);
-        assert_eq!(model.requests().len(), 3);
+        assert_eq!((model.requests().len(), &answer["usage"]["requests"]), (3, &json!(3)));
     });
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use askbase::answer::Usage;
 use askbase::config::{Secret, Settings};
 use askbase::model::{
     self, Delta, Ending, Failure, Message, Model, Reply, Request, ToolCall, ToolResult, ToolSpec,
@@ -20,6 +21,8 @@ struct Talk {
     may_call: bool,
     /// All the text that the last turn showed, with `|` where it was withdrawn.
     shown: String,
+    /// What the last turn used.
+    usage: Usage,
 }
 
 impl Talk {
@@ -33,7 +36,14 @@ impl Talk {
         settings.api_key = Some(Secret::new(KEY));
         let model = model::connect(&settings).unwrap().unwrap();
         let messages = vec![Message::user("Where?")];
-        Self { fake, model, messages, may_call: true, shown: String::new() }
+        Self {
+            fake,
+            model,
+            messages,
+            may_call: true,
+            shown: String::new(),
+            usage: Usage::default(),
+        }
     }
 
     /// Takes a turn, and answers it so that another can follow.
@@ -45,13 +55,14 @@ impl Talk {
         let tools = [ToolSpec { name: "search".into(), description: "Finds text.".into(), schema }];
         let Self { messages, may_call, .. } = self;
         let request = Request { system: "Be brief.", tools: &tools, messages, may_call: *may_call };
-        let shown = Mutex::new(String::new());
+        let (shown, usage) = (Mutex::new(String::new()), Mutex::new(Usage::default()));
         let show = |delta: Delta<'_>| match delta {
             Delta::Text(text) => shown.lock().push_str(text),
             Delta::Withdraw { .. } => shown.lock().push('|'),
+            Delta::Spent(more) => *usage.lock() += more,
         };
         let reply = self.model.turn(request, &show).await;
-        self.shown = shown.into_inner();
+        (self.shown, self.usage) = (shown.into_inner(), usage.into_inner());
         let turn = reply.clone()?.turn;
         assert_eq!(self.shown.rsplit('|').next().unwrap(), turn.text, "what is left on show");
         let text = if turn.calls.is_empty() { "Go on." } else { "" }.to_owned();
@@ -110,8 +121,8 @@ async fn another_servers_odd_and_reused_call_ids_are_renamed() {
 async fn text_from_a_failed_attempt_is_withdrawn() {
     for protocol in Protocol::ALL {
         let mut talk = Talk::new(protocol, [says("It is").unfinished(), says("It is here.")]);
-        let reply = talk.turn().await.unwrap();
-        assert_eq!((talk.shown.as_str(), reply.usage.requests), ("It is|It is here.", 2));
+        talk.turn().await.unwrap();
+        assert_eq!((talk.shown.as_str(), talk.usage.requests), ("It is|It is here.", 2));
     }
 }
 
@@ -215,7 +226,8 @@ async fn fields_that_a_server_refuses_are_left_out_from_then_on() {
         [fails(400, "unknown field stream_options"), fails(400, renamed), search(), says("Ok.")];
     let mut talk = Talk::new(Protocol::Chat, steps);
     talk.turn().await.unwrap();
-    assert_eq!(talk.turn().await.unwrap().usage.requests, 1);
+    talk.turn().await.unwrap();
+    assert_eq!(talk.usage.requests, 1);
     let last = talk.fake.request(3);
     let fields = Vec::from_iter(last.body.as_object().unwrap().keys());
     assert_eq!(fields, ["model", "stream", "tools", "messages", "max_completion_tokens"]);
@@ -236,7 +248,9 @@ async fn openai_gets_strict_schemas_and_stores_nothing() {
 async fn unreported_usage_is_estimated() {
     let chunk = json!({"choices": [{"delta": {"content": "Hello!"}, "finish_reason": "stop"}]});
     let step = raw(200, "text/event-stream", format!("data: {chunk}"));
-    let usage = Talk::new(Protocol::Chat, [step]).turn().await.unwrap().usage;
+    let mut talk = Talk::new(Protocol::Chat, [step]);
+    talk.turn().await.unwrap();
+    let usage = talk.usage;
     assert!(usage.input_tokens > 50 && usage.output_tokens == 2, "{usage:?}");
 }
 
