@@ -7,6 +7,7 @@ mod diffs;
 mod generated;
 mod policy;
 mod repositories;
+mod why;
 
 use serde_json::Value;
 
