@@ -13,9 +13,9 @@ use crate::support::project::{Project, Run};
 #[path = "../../tests/e2e/history/generated.rs"]
 mod generated;
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 const SHAPE: generated::Shape =
-    generated::Shape { commits: 20_000, files: 2000, lines: 300, merges: 5, renames: 0 };
+    generated::Shape { commits: 20_000, files: 2000, lines: 200, merges: 5, renames: 0 };
 
 pub fn run() {
     let project = Project::new(&[]);

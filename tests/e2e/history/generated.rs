@@ -1,6 +1,5 @@
 //! Seeded repositories with branches, merges and renames, written through `git fast-import`.
 
-use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::Stdio;
@@ -22,7 +21,7 @@ pub struct Shape {
 }
 
 /// Each file's path and lines. A file keeps its index through renames.
-type Files = BTreeMap<usize, Rc<(String, Vec<String>)>>;
+type Files = Vec<Rc<(String, Vec<String>)>>;
 
 #[derive(Clone, Default)]
 struct Branch {
@@ -36,7 +35,7 @@ pub fn repository(project: &Project, shape: Shape, seed: u64) -> Vec<String> {
         History { shape, rng: Rng::with_seed(seed), stream: String::new(), serial: 0 };
     let files = (0..shape.files).map(|index| {
         let lines = (0..shape.lines).map(|_| history.line()).collect();
-        (index, Rc::new((history.path(index), lines)))
+        Rc::new((history.path(index), lines))
     });
     let files = files.collect();
     let mut main = history.commit(&Branch::default(), None, files);
@@ -60,7 +59,7 @@ pub fn repository(project: &Project, shape: Shape, seed: u64) -> Vec<String> {
     import.stdin.take().unwrap().write_all(history.stream.as_bytes()).unwrap();
     assert!(import.wait().unwrap().success());
     project.git(&["reset", "--hard", "main"]);
-    main.files.values().map(|file| file.0.clone()).collect()
+    main.files.iter().map(|file| file.0.clone()).collect()
 }
 
 struct History {
@@ -92,7 +91,7 @@ impl History {
     fn edit(&mut self, branch: &Branch) -> Branch {
         let mut files = branch.files.clone();
         let index = if self.rng.usize(..10) == 0 { 0 } else { self.rng.usize(..files.len()) };
-        let (path, lines) = Rc::make_mut(files.get_mut(&index).unwrap());
+        let (path, lines) = Rc::make_mut(&mut files[index]);
         if self.rng.usize(..100) < self.shape.renames {
             *path = self.path(index);
         }
@@ -108,7 +107,7 @@ impl History {
     /// Each file that differs comes from one side, or from both with a line of the merge's own.
     fn merged(&mut self, ours: &Files, theirs: &Files) -> Files {
         let mut files = ours.clone();
-        for (file, theirs) in files.values_mut().zip(theirs.values()).filter(|(a, b)| a != b) {
+        for (file, theirs) in files.iter_mut().zip(theirs).filter(|(a, b)| a != b) {
             match self.rng.usize(..3) {
                 0 => {}
                 1 => *file = theirs.clone(),
@@ -136,7 +135,7 @@ impl History {
         if let Some(merged) = merged {
             writeln!(out, "merge :{merged}").unwrap();
         }
-        for (index, file) in &files {
+        for (index, file) in files.iter().enumerate() {
             match parent.files.get(index) {
                 Some(old) if old == file => continue,
                 Some(old) if old.0 != file.0 => writeln!(out, "D {}", old.0).unwrap(),

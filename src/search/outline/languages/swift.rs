@@ -25,6 +25,7 @@ fn rule<'tree>(node: Node<'tree>, _: &str) -> Step<'tree> {
         "property_declaration" | "protocol_property_declaration" => {
             leaf(Kind::Constant, name(node).map(|it| innermost(it, "bound_identifier")))
         }
+        "macro_declaration" => leaf(Kind::Macro, child(node, "simple_identifier")),
         "enum_entry" => leaf(Kind::Field, name(node)),
         "typealias_declaration" | "associatedtype_declaration" => leaf(Kind::Type, name(node)),
         "class_body" | "enum_class_body" | "protocol_body" => Step::Enter,
