@@ -2,7 +2,8 @@
 import * as vscode from 'vscode';
 import type { Conversation } from './conversation';
 import type { Panel } from './panel';
-import type { Question, Server } from './server';
+import type { Question } from './requests';
+import type { Server } from './server';
 import { selectionOf, type Subject } from './subject';
 import { lookUp } from './symbols';
 

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { chooseModel } from './choose-model';
 import type { Parts } from './parts';
-import type { Question } from './server';
+import type { Question } from './requests';
 import type { FromPage } from './shared/messages';
 import { problemsOf, selectionOf, terminalSelection } from './subject';
 import { pickThread } from './threads';

@@ -116,6 +116,7 @@ function advance(run: Run, event: RunEvent): void {
       break;
     }
     case 'call':
+      if (event.tool === 'update_plan') break; // The plan itself is shown.
       run.steps.push({
         type: 'call',
         id: event.id,

@@ -1,7 +1,7 @@
 // The entry point: makes the parts, and connects them to VS Code and to the server.
 import * as vscode from 'vscode';
 import { commands, serve } from './commands';
-import { attempt, messageOf } from './notify';
+import { attempt } from './notify';
 import { VIEW_ID } from './panel';
 import { createParts, type Parts } from './parts';
 import { SCHEME } from './proposals';
@@ -30,8 +30,10 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, proposals),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-      // Without a `kind`, it was not the user who moved the selection.
-      if (kind) asking.attachSelection(textEditor);
+      // Without a `kind`, it was not the user who moved the selection. Text from other schemes,
+      // such as an old version of a secret file, is beyond the file policy: it goes only on request.
+      if (kind && ['file', 'untitled'].includes(textEditor.document.uri.scheme))
+        asking.attachSelection(textEditor);
     }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration('askbase.serverPath')) {
@@ -63,8 +65,8 @@ function listenToServer(parts: Parts): void {
     if (range) await citations.show(uri, range.start.line + 1, lastLine(range));
     else await vscode.window.showTextDocument(uri);
   };
-  server.onReadyChange((ready) => {
-    if (ready) return void conversation.refresh();
+  server.onLifeChange((life) => {
+    if (life === 'ready') return void conversation.refresh();
     if (conversation.running) asking.takeBack();
     conversation.fail('The server stopped before it answered. Ask again.');
   });
@@ -97,14 +99,17 @@ function showStatus({ server, conversation, panel }: Parts): StatusItem {
     item.draw(conversation.running);
     panel.post({ type: 'status', status });
   };
-  const fetch = () =>
-    server.command('status', {}).then(show, (error: unknown) => {
-      show({ ...item.status, error: messageOf(error) });
-    });
+  // A failure to start arrives as a change of life.
+  const fetch = () => server.command('status', {}).then(show, () => undefined);
 
   server.on('status', show);
-  server.onReadyChange((ready) => ready && fetch());
-  panel.onMessage(({ type }) => type === 'ready' && fetch());
+  server.onLifeChange((life) => {
+    if (life === 'ready') void fetch();
+    if (life instanceof Error) show({ ...item.status, error: life.message });
+  });
+  panel.onMessage(({ type }) => {
+    if (type === 'ready') show(item.status);
+  });
   conversation.onChange((what) => {
     if (what === 'run') return;
     item.draw(conversation.running);

@@ -10,7 +10,7 @@ export async function attempt(action: () => unknown): Promise<void> {
   }
 }
 
-export function messageOf(error: unknown): string {
+function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -1,57 +1,30 @@
-// Runs the language server, and gives its commands and notifications their types.
+// Runs the language server, and sends it commands and settings.
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import * as lsp from 'vscode-languageclient/node';
+import type { Commands, Notifications, Question } from './requests';
 import { serverSettings, userText } from './settings';
-import type * as protocol from './shared/protocol';
 
-export interface Question {
-  question: string;
-  thread?: string;
-  reply_to?: number;
-  uri?: string;
-  range?: lsp.Range;
-  excerpt?: string;
-  intent?: 'explain' | 'usage' | 'history';
-  definitions?: lsp.Location[];
-  references?: lsp.Location[];
-}
+/** Generous, since a virus scanner may inspect the program on its first run. */
+const VERSION_TIMEOUT_MS = 60_000;
 
-type None = Record<string, never>;
+/** A client is `Starting` while it restarts its server after a crash. */
+const LIVE = [lsp.State.Running, lsp.State.Starting];
 
-/** Each command's argument and result. */
-interface Commands {
-  ask: [Question & { background: true }, unknown];
-  cancel: [None, unknown];
-  warm: [None, unknown];
-  render: [{ text: string }, { html: string }];
-  status: [{ probe?: boolean }, protocol.Status];
-  providers: [None, { providers: protocol.Provider[] }];
-  threads: [None, { threads: { id: string; question: string }[] }];
-  thread: [{ thread: string }, protocol.Thread];
-  deleteThread: [{ thread: string }, unknown];
-  open: [protocol.CitationId, protocol.Place];
-  review: [protocol.ProposalId, protocol.Review];
-  apply: [protocol.ProposalId, unknown];
-  reject: [protocol.ProposalId & { comment?: string }, unknown];
-  saveNote: [{ thread: string; answer: number }, protocol.Review];
-}
-
-interface Notifications {
-  event: { run: string; event: protocol.RunEvent };
-  show: ({ type: 'thread' } & protocol.Thread) | ({ type: 'review' } & protocol.Review);
-  changed: { thread: string };
-  status: protocol.Status;
-}
+/** Whether the server has started, has stopped or crashed, or could not be started. */
+export type Life = 'ready' | 'stopped' | Error;
 
 export class Server {
-  private readonly client: lsp.LanguageClient;
-  private readonly ready = new vscode.EventEmitter<boolean>();
+  private client?: lsp.LanguageClient;
+  private starting?: Promise<lsp.LanguageClient>;
   private settings: object = {};
-  private starting?: Promise<void>;
-
-  /** Fires with `true` when the server has started, and `false` when it has stopped or crashed. */
-  readonly onReadyChange = this.ready.event;
+  private sendingSettings: Promise<unknown> = Promise.resolve();
+  private readonly listeners = new Map<string, lsp.GenericNotificationHandler>();
+  private readonly log = vscode.window.createOutputChannel('askbase', { log: true });
+  private readonly life = new vscode.EventEmitter<Life>();
+  readonly onLifeChange = this.life.event;
 
   /** Takes over from the language client when a code action asks a question. */
   onAskAction?: (question: Question) => Promise<void>;
@@ -59,19 +32,80 @@ export class Server {
   /** Takes over from the language client when a code action jumps to a citation. */
   onShowDocument?: (uri: vscode.Uri, range?: lsp.Range) => Promise<void>;
 
-  constructor(private readonly context: vscode.ExtensionContext) {
-    const program = () => this.program();
-    const executable = {
-      get command() {
-        return program();
-      },
-      args: ['lsp'],
-      // Windows looks for a bare name in the current folder first, so that is not the workspace.
-      options: { cwd: context.extensionPath },
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  /** Listens to a notification of every server that starts from now on. */
+  on<Name extends keyof Notifications>(name: Name, listen: (params: Notifications[Name]) => void) {
+    this.listeners.set(`askbase/${name}`, listen);
+  }
+
+  /** Runs a command, starting the server first if it is not running. */
+  async command<Name extends keyof Commands>(
+    name: Name,
+    argument: Commands[Name][0],
+  ): Promise<Commands[Name][1]> {
+    const client = await this.start();
+    const params = { command: `askbase.${name}`, arguments: [argument] };
+    return client.sendRequest<Commands[Name][1]>('workspace/executeCommand', params);
+  }
+
+  async start(): Promise<lsp.LanguageClient> {
+    if (this.client && !this.starting && LIVE.includes(this.client.state)) return this.client;
+    this.starting ??= this.launch().finally(() => (this.starting = undefined));
+    return this.starting;
+  }
+
+  async stop(): Promise<void> {
+    await this.starting?.catch(() => undefined);
+    if (this.client?.isRunning()) await this.client.stop();
+  }
+
+  /** One at a time, so that slow secret storage cannot let older settings arrive last. */
+  async sendSettings(): Promise<void> {
+    const send = async () => {
+      await this.starting?.catch(() => undefined);
+      this.settings = await serverSettings(this.context.secrets);
+      if (!this.client?.isRunning()) return;
+      const params = { settings: { askbase: this.settings } };
+      await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, params);
     };
-    this.client = new lsp.LanguageClient('askbase', 'askbase', executable, {
+    this.sendingSettings = this.sendingSettings.then(send, send);
+    await this.sendingSettings;
+  }
+
+  /** Each start has a new language client, since one whose start failed cannot be used again. */
+  private async launch(): Promise<lsp.LanguageClient> {
+    const name = process.platform === 'win32' ? 'askbase.exe' : 'askbase';
+    const bundled = this.context.asAbsolutePath(`bin/${name}`);
+    const command = userText('serverPath') ?? (existsSync(bundled) ? bundled : name);
+    try {
+      this.settings = await serverSettings(this.context.secrets);
+      // The language client reports a program that cannot run with several obscure messages.
+      const options = { ...this.processOptions(), timeout: VERSION_TIMEOUT_MS };
+      await promisify(execFile)(command, ['--version'], options);
+      this.client = this.createClient(command);
+      await this.client.start();
+      return this.client;
+    } catch (cause) {
+      this.log.error(String(cause));
+      const remedy = 'Check the askbase.serverPath setting; the askbase output has details.';
+      const failure = new Error(`Cannot start ${command}. ${remedy}`, { cause });
+      this.life.fire(failure);
+      throw failure;
+    }
+  }
+
+  /** Windows looks for a bare name in the current folder first, so that is not the workspace. */
+  private processOptions() {
+    return { cwd: this.context.extensionPath };
+  }
+
+  private createClient(command: string): lsp.LanguageClient {
+    const executable = { command, args: ['lsp'], options: this.processOptions() };
+    const client = new lsp.LanguageClient('askbase', 'askbase', executable, {
       documentSelector: [{ scheme: 'file' }],
       initializationOptions: () => ({ panel: true, askbase: this.settings }),
+      outputChannel: this.log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       middleware: {
         executeCommand: (name, args, next): unknown =>
@@ -86,56 +120,12 @@ export class Server {
         },
       },
     });
-    this.client.onDidChangeState(({ newState }) => {
-      if (newState !== lsp.State.Starting) this.ready.fire(newState === lsp.State.Running);
+    this.listeners.forEach((listen, method) => client.onNotification(method, listen));
+    client.onDidChangeState(({ newState }) => {
+      if (newState === lsp.State.Running) this.life.fire('ready');
+      if (newState === lsp.State.Stopped) this.life.fire('stopped');
     });
-  }
-
-  on<Name extends keyof Notifications>(name: Name, listen: (params: Notifications[Name]) => void) {
-    this.client.onNotification(`askbase/${name}`, listen);
-  }
-
-  /** Runs a command, starting the server first if it is not running. */
-  async command<Name extends keyof Commands>(
-    name: Name,
-    argument: Commands[Name][0],
-  ): Promise<Commands[Name][1]> {
-    await this.start();
-    const params = { command: `askbase.${name}`, arguments: [argument] };
-    return this.client.sendRequest<Commands[Name][1]>('workspace/executeCommand', params);
-  }
-
-  async start(): Promise<void> {
-    if (this.client.isRunning()) return;
-    this.starting ??= this.launch().finally(() => (this.starting = undefined));
-    await this.starting;
-  }
-
-  async stop(): Promise<void> {
-    if (this.client.isRunning()) await this.client.stop();
-  }
-
-  async sendSettings(): Promise<void> {
-    this.settings = await serverSettings(this.context.secrets);
-    if (this.client.isRunning()) {
-      const params = { settings: { askbase: this.settings } };
-      await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, params);
-    }
-  }
-
-  private async launch(): Promise<void> {
-    const program = this.program();
-    if (/[\\/]/.test(program) && !existsSync(program)) {
-      throw new Error(`There is no server at ${program}. Correct the askbase.serverPath setting.`);
-    }
-    this.settings = await serverSettings(this.context.secrets);
-    await this.client.start();
-  }
-
-  private program(): string {
-    const name = process.platform === 'win32' ? 'askbase.exe' : 'askbase';
-    const bundled = this.context.asAbsolutePath(`bin/${name}`);
-    return userText('serverPath') ?? (existsSync(bundled) ? bundled : name);
+    return client;
   }
 }
 

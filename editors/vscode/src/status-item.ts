@@ -16,7 +16,7 @@ export class StatusItem implements vscode.Disposable {
 
   draw(running: boolean): void {
     const { model, warnings, error } = this.status;
-    const icon = running ? 'loading~spin' : error ? 'warning' : 'comment-discussion';
+    const icon = running ? 'stop-circle' : error ? 'warning' : 'comment-discussion';
     this.item.text = `$(${icon}) askbase: ${model?.replace(/^[^:]*:/, '') ?? 'local'}`;
     this.item.command = running ? 'askbase.stop' : 'askbase.chooseModel';
     const action = running ? 'Stop the answer' : 'Choose a model';

@@ -1,6 +1,6 @@
 // Works out what a question is about: a selection, a problem or terminal output.
 import * as vscode from 'vscode';
-import type { Question } from './server';
+import type { Question } from './requests';
 import { spanLabel } from './shared/protocol';
 
 export interface Subject {

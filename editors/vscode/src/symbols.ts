@@ -1,7 +1,7 @@
 // Asks a file's own language server where a symbol is defined and used.
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Question } from './server';
+import type { Question } from './requests';
 
 /** A question waits no longer than this. A server that is still indexing may take minutes. */
 const DEADLINE_MS = 800;

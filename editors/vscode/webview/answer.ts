@@ -7,7 +7,7 @@ import {
   type Pending,
   type Proposal,
 } from '../src/shared/protocol';
-import { button, element, icon, iconButton } from './dom';
+import { button, element, icon, iconButton, pathView } from './dom';
 import { send } from './host';
 import { linkTo } from './preview';
 import { fillProse } from './prose';
@@ -35,10 +35,13 @@ export function answerView(answer: Answer, steps: Step[], isLast: boolean): HTML
   }
   return element(
     'article',
-    'turn',
+    answer.kind === 'local' ? 'turn local' : 'turn',
     questionView(answer),
     steps.length > 0 && foldView('steps', count(steps.length, 'step'), steps.map(stepView)),
-    prose,
+    // A paused run's text lists its options, which become the buttons below.
+    isLast && answer.pending?.type === 'question'
+      ? element('div', 'prose asked', answer.pending.question)
+      : prose,
     isLast && answer.pending && pendingView(answer.pending),
     isLast &&
       LIMITS.includes(answer.stop) &&
@@ -87,7 +90,7 @@ function sourcesView(answer: Answer): HTMLElement {
       canOpen(citation) ? 'button' : 'div',
       `source ${name}`,
       icon(STANDING_ICONS[name]),
-      element('span', 'label', citation.label),
+      pathView(citation.label),
       element('span', 'dim', words),
     );
     if (canOpen(citation)) linkTo(row, idOf(answer, at));
@@ -129,7 +132,7 @@ function proposalView(thread: string, { id: proposal, path, status }: Proposal):
       'header',
       '',
       icon('diff'),
-      element('span', 'label', path),
+      pathView(path),
       element('span', 'dim', status === 'pending' ? 'proposed' : status),
     ),
     status === 'pending' &&

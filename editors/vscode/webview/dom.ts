@@ -21,6 +21,11 @@ export function icon(name: string): HTMLElement {
   return made;
 }
 
+/** A path that loses its start, not its file name and line, when there is no room. */
+export function pathView(path: string): HTMLElement {
+  return element('span', 'path', element('bdi', '', path));
+}
+
 export function button(className: string, onClick: () => void, ...children: Child[]) {
   const made = element('button', className, ...children);
   made.addEventListener('click', onClick);

@@ -1,6 +1,6 @@
 // The card that shows the cited lines while a citation is hovered or has the focus.
 import type { CitationId, Place } from '../src/shared/protocol';
-import { element } from './dom';
+import { element, pathView } from './dom';
 import { send } from './host';
 import { colour } from './prose';
 
@@ -50,7 +50,7 @@ export function showPreview(id: CitationId, place: Place, standing: string): voi
   );
   colour(code, place.path.split('.').at(-1) ?? '');
   card.replaceChildren(
-    element('header', '', element('span', 'label', place.label), element('span', 'dim', standing)),
+    element('header', '', pathView(place.label), element('span', 'dim', standing)),
     element(
       'pre',
       '',

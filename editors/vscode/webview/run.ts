@@ -14,7 +14,7 @@ export function fillRun(view: HTMLElement, run: Run): void {
     { source: run.name, build: () => questionView(run) },
     {
       source: JSON.stringify(run.plan),
-      build: () => element('ol', 'plan', ...run.plan.map((step) => element('li', '', step))),
+      build: () => element('ol', 'plan', ...run.plan.map(planItemView)),
     },
   ];
   const { indexing, failure } = run;
@@ -31,4 +31,10 @@ export function fillRun(view: HTMLElement, run: Run): void {
   });
   view.ariaBusy = String(!failure);
   view.classList.toggle('failed', failure !== undefined);
+}
+
+function planItemView(step: string): HTMLElement {
+  const done = step.startsWith('[x] ');
+  const mark = icon(done ? 'pass-filled' : 'circle-large-outline');
+  return element('li', done ? 'dim' : '', mark, step.replace(/^\[[x ]\] /, ''));
 }

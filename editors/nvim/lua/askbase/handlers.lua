@@ -18,6 +18,7 @@ local function on_answer(answer)
   api.nvim_exec_autocmds('User', { pattern = 'AskbaseAnswer', data = answer, modeline = false })
   -- A prompt that opened while the user types would take those keys as the reply.
   if answer.pending and panel.window() and api.nvim_get_mode().mode == 'n' then
+    vim.cmd.redraw()
     ask.reply('')
   elseif answer.pending then
     message.info('the agent waits for you; :Askbase reply')

@@ -53,9 +53,11 @@ function M.show(root, review)
   current = { root = root, review = review, buffers = { before, after } }
   vim.cmd.sbuffer({ before, mods = { tab = vim.fn.tabpagenr() } })
   vim.wo[0][0].winbar = review.before and ' now' or ' (a new file)'
+  vim.wo[0][0].conceallevel = 0
   vim.cmd.diffthis()
   api.nvim_open_win(after, true, { split = 'right' })
   vim.wo[0][0].winbar = ' proposed%=%#AskbaseDim#a accept · x reject · q close '
+  vim.wo[0][0].conceallevel = 0
   vim.cmd.diffthis()
   -- Prose is unreadable unwrapped, and a new file has no other side to stay level with.
   vim.wo[0][0].wrap = not review.before

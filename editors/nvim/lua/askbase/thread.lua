@@ -108,6 +108,9 @@ function apply.withdraw(run)
 end
 
 function apply.call(run, event)
+  if event.tool == 'update_plan' then
+    return -- The plan itself is shown.
+  end
   local text = ('%s %s'):format(event.tool, event.summary)
   local step = { type = 'call', id = event.id, text = text, delegated = event.delegated }
   table.insert(run.steps, step)

@@ -12,7 +12,7 @@ editor.expect('&filetype', 'python')
 editor.keys(':Ask<CR>')
 editor.expect('mode() .. getline(1)', 'iThink aloud,')
 editor.keys('<CR>at length.<C-s>')
-for _, text in ipairs({ '2. Report back', 'MAX_RETRIES', 'half of an answer' }) do
+for _, text in ipairs({ '○ Report back', 'search MAX_RETRIES', 'half of an answer' }) do
   editor.sees('askbase://answer', text)
 end
 editor.expect([[mode() .. v:lua.require'askbase'.status()]], 'naskbase: working')

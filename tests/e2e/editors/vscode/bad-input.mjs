@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { waitFor } from '../wait.mjs';
 
 /** Markup in an answer, an untitled buffer, a crash, a closed window, and a missing binary. */
@@ -39,11 +40,22 @@ export async function badInput(code) {
   await code.ready();
   await code.panel.locator('.turn', { hasText: 'The key is missing.' }).waitFor();
 
-  const settings = { 'askbase.serverPath': '/absent/askbase' };
-  writeFileSync(join(code.data, 'Machine/settings.json'), JSON.stringify(settings));
-  await code.panel
-    .locator('.alert', { hasText: 'There is no server at /absent/askbase' })
-    .waitFor();
+  const file = join(code.data, 'Machine/settings.json');
+  const good = readFileSync(file, 'utf8');
+  const alert = code.panel.locator('.alert', { hasText: 'Cannot start /absent/askbase' });
+  await writeUntil(file, '{"askbase.serverPath": "/absent/askbase"}', () => alert.isVisible());
+  await writeUntil(file, good, () => alert.isHidden());
+  await code.ask('Which limit should I change?');
+  await code.answered('For reads or for writes?');
+}
+
+/** Just after a reload, VS Code may not be watching its settings yet. */
+async function writeUntil(file, text, noticed) {
+  await waitFor(`VS Code to notice ${text}`, async () => {
+    writeFileSync(file, text);
+    await setTimeout(1000);
+    return noticed();
+  });
 }
 
 /** The server that this session installed and started, known by its folder. */

@@ -40,6 +40,8 @@ export async function citations(code) {
   const note = `notes/${readdirSync('notes')[0]}`;
   assert.match(readFileSync(note, 'utf8'), /src\/config\.py#L5/);
 
+  await code.lastTurn.locator('.proposal.accepted').waitFor();
+
   await code.open('src/config.py', 5);
   await code.press('End', '0', 'Control+s');
   await source('stale', 'src/config.py:5').waitFor();

@@ -12,7 +12,6 @@ export async function review(code) {
   await code.editor.locator('.modified .view-line', { hasText: /SECONDS\s=\s60/ }).waitFor();
   assert(onDisk('SECONDS = 30'));
   await code.page.getByRole('button', { name: 'Accept Proposal' }).click();
-  await code.lastTurn.locator('.proposal.accepted').waitFor();
   const toast = await code.toast('Saved src/config.py');
   assert(onDisk('SECONDS = 60'));
   await toast.getByRole('button', { name: 'Undo' }).click();

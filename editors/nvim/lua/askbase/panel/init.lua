@@ -41,6 +41,7 @@ local function create_buffer()
   api.nvim_buf_set_name(buffer, 'askbase://answer')
   vim.bo[buffer].undolevels = -1
   vim.bo[buffer].filetype = 'markdown'
+  vim.bo[buffer].formatlistpat = [[^\s*\(\d\+\.\|[-·…✓✗!→±●○]\)\s]]
   vim.treesitter.start(buffer, 'markdown')
   for key, name in pairs(KEYS) do
     local options = { buffer = buffer, nowait = true, desc = 'askbase: ' .. name }
@@ -132,6 +133,7 @@ function M.open()
       true, true, true, true
     options.spell, options.list, options.foldenable, options.colorcolumn = false, false, false, ''
     options.conceallevel, options.concealcursor, options.statuscolumn = 2, 'nc', ' '
+    options.breakindentopt = 'list:-1'
     options.diff, options.scrollbind, options.cursorbind = false, false, false
     options.winfixwidth, options.winfixheight, options.winfixbuf = upright, not upright, true
   end
@@ -139,14 +141,14 @@ function M.open()
   return window
 end
 
+--- Enters the window or, from inside, closes it.
 function M.toggle()
-  local window = M.window()
-  if not window then
+  if not M.has_focus() then
     api.nvim_set_current_win(M.open())
-  elseif not pcall(api.nvim_win_close, window, false) then
+  elseif not pcall(api.nvim_win_close, 0, false) then
     -- It is the last window, which cannot be closed.
-    vim.wo[window][0].winfixbuf = false
-    vim.fn.win_execute(window, 'enew')
+    vim.wo[0][0].winfixbuf = false
+    vim.cmd.enew()
   end
 end
 

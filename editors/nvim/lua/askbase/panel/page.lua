@@ -9,7 +9,7 @@ local M = {}
 ---@field row integer From 1.
 ---@field from integer
 ---@field to integer
----@field group string
+---@field group string|string[]
 ---@field target? askbase.Target
 
 ---@class askbase.Target
@@ -29,6 +29,14 @@ Page.__index = Page
 local MAX_STEPS = 10
 
 local CALL_SIGNS = { ok = '·', failed = '✗' }
+
+--- Keeps Markdown from hiding part of one line of plain text, such as `__init__.py`.
+---@param text string
+---@return string
+local function literal(text)
+  local is_plain = not text:gsub('%w_%f[%w]', ''):find('[_*`~<[\\&]')
+  return is_plain and text or '`' .. text:gsub('`', "'") .. '`'
+end
 
 --- Adds text, which may hold line breaks, in one colour.
 ---@param text string
@@ -67,7 +75,7 @@ function Page:question(asked)
   local span = asked.selection
   if span then
     local last = span.end_line > span.start_line and '-' .. span.end_line or ''
-    self:add(('about %s:%d%s'):format(span.path, span.start_line, last), 'AskbaseDim')
+    self:add(('about %s:%d%s'):format(literal(span.path), span.start_line, last), 'AskbaseDim')
   end
   self:gap()
 end
@@ -88,7 +96,7 @@ function Page:steps(steps)
     else
       local indent = step.delegated and '  ' or ''
       self:add(
-        ('%s%s %s'):format(indent, CALL_SIGNS[step.outcome] or '…', step.text),
+        ('%s%s %s'):format(indent, CALL_SIGNS[step.outcome] or '…', literal(step.text)),
         'AskbaseDim'
       )
     end
@@ -104,6 +112,7 @@ function Page:mentions(answer, first_row)
     -- The borders keep `a.py:1` from matching inside `data.py:12`.
     local pattern = '()' .. vim.pesc(citation.label) .. '()'
     local group = standing.of(citation).group
+    local groups = standing.can_open(citation) and { 'Underlined', group } or group
     for row = first_row, #self.lines do
       local line = self.lines[row]
       for from, to in line:gmatch(pattern) do
@@ -112,7 +121,7 @@ function Page:mentions(answer, first_row)
           local target = { answer = answer, citation = position }
           table.insert(
             self.marks,
-            { row = row, from = from - 1, to = to - 1, group = group, target = target }
+            { row = row, from = from - 1, to = to - 1, group = groups, target = target }
           )
         end
       end
@@ -127,7 +136,7 @@ function Page:choices(pending)
     self:add('→ Do not search', 'AskbaseRepaired', { reply = 'no' })
   end
   for _, option in ipairs(pending.options or {}) do
-    self:add('→ ' .. option, 'AskbaseRepaired', { reply = option })
+    self:add('→ ' .. literal(option), 'AskbaseRepaired', { reply = option })
   end
   self:gap()
 end
@@ -137,34 +146,40 @@ function Page:answer(answer)
   self:question(answer)
   self:steps(thread.steps[answer.index] or {})
   local first_row = #self.lines + 1
-  self:add(vim.trim(answer.plain))
+  local pending = answer == thread.last() and not thread.is_running() and answer.pending
+  -- A paused run's text lists its options, which become the choices below.
+  self:add(vim.trim(pending and pending.question or answer.plain))
   self:mentions(answer, first_row)
   self:gap()
-  if answer.pending and answer == thread.last() and not thread.is_running() then
-    self:choices(answer.pending)
+  if pending then
+    self:choices(pending)
   end
   for position, citation in ipairs(answer.citations) do
     local look = standing.of(citation)
-    local line = ('%s %s  %s'):format(look.sign, citation.label, look.words)
+    local line = ('%s %s  %s'):format(look.sign, literal(citation.label), literal(look.words))
     self:add(line, look.group, { answer = answer, citation = position })
   end
   for _, proposal in ipairs(answer.proposals) do
     if proposal.status == 'pending' then
-      local line = ('± %s  proposed: <CR> to review'):format(proposal.path)
+      local line = ('± %s  proposed: <CR> to review'):format(literal(proposal.path))
       self:add(line, 'AskbaseStale', { proposal = proposal.id })
     else
-      self:add(('± %s  %s'):format(proposal.path, proposal.status), 'AskbaseDim')
+      self:add(('± %s  %s'):format(literal(proposal.path), proposal.status), 'AskbaseDim')
     end
   end
   self:gap()
   self:add(answer.summary, 'AskbaseDim')
+  if answer.kind == 'local' then
+    self:add('`:Askbase model` chooses a model.', 'AskbaseDim')
+  end
 end
 
 ---@param run askbase.Run
 function Page:run(run)
   self:question(run)
-  for position, step in ipairs(run.plan) do
-    self:add(('%d. %s'):format(position, step))
+  for _, step in ipairs(run.plan) do
+    local done = step:match('^%[x%] (.*)')
+    self:add(done and '● ' .. done or '○ ' .. step:gsub('^%[ %] ', ''), done and 'AskbaseDim')
   end
   self:gap()
   if run.indexing then
