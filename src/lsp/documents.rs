@@ -49,8 +49,8 @@ pub struct OpenDocument {
 #[derive(Default)]
 pub struct Unsettled {
     pub files: HashSet<PathBuf>,
-    /// A document was opened or saved, which is when notes on disk are read again.
-    pub reads_all_notes: bool,
+    /// A document was opened or saved, which is when notes and cited files on disk are read again.
+    pub rereads_disk: bool,
     pub clock: u64,
 }
 
@@ -100,7 +100,7 @@ impl Documents {
         let Some(file) = file_of(&item.uri) else { return };
         self.clock += 1;
         self.unsettled.files.insert(file.clone());
-        self.unsettled.reads_all_notes = true;
+        self.unsettled.rereads_disk = true;
         let document = OpenDocument {
             uri: item.uri.clone(),
             version: item.version,
@@ -181,11 +181,11 @@ impl Documents {
 
     pub fn unsettle_all(&mut self) {
         self.unsettled.files.extend(self.open.values().map(|document| document.file.clone()));
-        self.unsettled.reads_all_notes |= !self.open.is_empty();
+        self.unsettled.rereads_disk |= !self.open.is_empty();
     }
 
     pub fn is_urgent(&self) -> bool {
-        self.unsettled.reads_all_notes
+        self.unsettled.rereads_disk
     }
 
     /// Publishes the buffers too, so that a view made now shows the documents as of `clock`.

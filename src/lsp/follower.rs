@@ -53,7 +53,11 @@ fn catch_up(server: &Server, service: &Service, report: &mut Report) -> Result<(
 
 fn follow_answers(server: &Server, view: &View, unsettled: &Unsettled) -> Result<()> {
     let mut threads = Vec::new();
-    for file in &unsettled.files {
+    let mut files = unsettled.files.clone();
+    if unsettled.rereads_disk {
+        files.extend(server.state.lock().board.linked_files().cloned());
+    }
+    for file in &files {
         let marks = server.state.lock().board.marks(file);
         let Some(path) = view.path_of(file).filter(|_| !marks.is_empty()) else { continue };
         // Only line numbers come of this, so it may look into a file that the user selected in.

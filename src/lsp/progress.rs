@@ -32,7 +32,7 @@ enum Stage {
 /// The run that a token stands for.
 pub fn run_of(token: &ProgressToken) -> Option<&str> {
     match token {
-        ProgressToken::String(token) => token.strip_prefix(TOKEN_PREFIX),
+        ProgressToken::String(token) => Some(token.strip_prefix(TOKEN_PREFIX)?.split_once('/')?.1),
         ProgressToken::Number(_) => None,
     }
 }
@@ -46,7 +46,9 @@ impl Progress {
         given: Option<ProgressToken>,
     ) -> Arc<Self> {
         let is_given = given.is_some();
-        let token = given.unwrap_or_else(|| ProgressToken::String(format!("{TOKEN_PREFIX}{run}")));
+        // A run's name may be used again before the editor has agreed to the last token.
+        let unique = || format!("{TOKEN_PREFIX}{:x}/{run}", fastrand::u32(..));
+        let token = given.unwrap_or_else(|| ProgressToken::String(unique()));
         let progress =
             Arc::new(Self { outbox: server.outbox.clone(), token, stage: Stage::Unshown.into() });
         let message = one_line(message, MAX_MESSAGE_CHARS);

@@ -101,7 +101,7 @@ fn prepare(
             && let Some(earlier) = state.sent.iter().find(|earlier| earlier.file == file)
         {
             bail!(
-                "{} was sent to the editor already: save {path} there, or reject {0}",
+                "{} was sent to the editor already: save {path}, or open it and apply again",
                 earlier.id
             );
         }

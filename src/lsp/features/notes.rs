@@ -42,7 +42,7 @@ pub fn check(
         .map(|it| it.file.clone())
         .collect();
     let mut notes = BTreeSet::new();
-    if unsettled.reads_all_notes {
+    if unsettled.rereads_disk {
         *report = service.check_notes(None, &server.ended)?;
         let open = files.iter().filter_map(|file| view.path_of(file));
         // These have never been saved.
@@ -55,7 +55,7 @@ pub fn check(
     }
     if !notes.is_empty() {
         report.update(service.check_notes(Some(&Vec::from_iter(notes)), &server.ended)?);
-    } else if !unsettled.reads_all_notes {
+    } else if !unsettled.rereads_disk {
         return Ok(());
     }
 

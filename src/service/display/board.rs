@@ -144,6 +144,13 @@ impl Board {
         }
     }
 
+    /// The files whose lines are named in the hover on some asked range.
+    pub fn linked_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.answers()
+            .filter(|shown| shown.asked.is_some())
+            .flat_map(|shown| shown.files.iter().flatten())
+    }
+
     /// Everything in a file that can be followed.
     pub fn marks(&self, file: &Path) -> Vec<Mark> {
         let mut marks = Vec::new();
