@@ -1,0 +1,81 @@
+//! The time of each feature through LSP, with the index built.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::session::{QUESTIONS, SCRATCH, Session, scratch_text, scripted};
+use crate::harness::{corpus, median, median_time, time};
+
+pub fn each_tree() {
+    for name in ["flask", "django", "linux"] {
+        for (feature, took) in corpus(name).map_or_else(Vec::new, |tree| measure(&tree)) {
+            println!("{name}, {feature}: {took:.2?}");
+        }
+    }
+}
+
+fn measure(tree: &Path) -> Vec<(&'static str, Duration)> {
+    let (project, _model) = scripted();
+    let mut session = Session::start(&project, tree);
+    session.open(SCRATCH, &scratch_text(1000));
+    let find = |session: &mut Session, question| {
+        session.command("askbase.find", json!({"question": question}))
+    };
+    let mut times =
+        vec![("first find, which builds the index", time(|| find(&mut session, "retry")))];
+    times.push(("find", median(QUESTIONS.map(|it| time(|| find(&mut session, it))).into())));
+    times.push((
+        "ask, 2 scripted requests",
+        median(QUESTIONS.map(|it| time(|| session.ask(it))).into()),
+    ));
+
+    times.push(("empty round trip", median_time(500, || session.round_trip())));
+    for (feature, method, line) in [
+        ("hover on an answer", "hover", 1),
+        ("hover on a cited line", "hover", 2),
+        ("hover on a path:line", "hover", 0),
+        ("definition", "definition", 0),
+        ("code actions", "codeAction", 1),
+        ("document links", "documentLink", 0),
+    ] {
+        times.push((feature, median_time(500, || session.at(method, line))));
+    }
+
+    let answer = session.ask("Edit the scratch buffer");
+    let argument = json!({"thread": answer["thread"], "citation": 0, "proposal": "p1"});
+    for (feature, command) in [
+        ("list threads", "askbase.threads"),
+        ("open a thread", "askbase.thread"),
+        ("open a citation", "askbase.open"),
+        ("review", "askbase.review"),
+    ] {
+        times.push((feature, median_time(20, || session.command(command, argument.clone()))));
+    }
+    times.push(("apply", median_time(20, || discarded_apply(&mut session, &argument))));
+    times.push((
+        "diagnostics of an opened note",
+        median_time(10, || note_diagnostics(&mut session)),
+    ));
+
+    times
+}
+
+/// The editor turns the edit down, so that it can be sent again.
+fn discarded_apply(session: &mut Session, argument: &Value) {
+    let id = session.client.send_command("askbase.apply", argument.clone());
+    let request = session.client.take(|message| message["method"] == "workspace/applyEdit");
+    session.client.reply(&request, json!({"applied": false}));
+    session.client.response(id).unwrap();
+}
+
+fn note_diagnostics(session: &mut Session) {
+    let note = "notes/bench_scratch.md";
+    session.open(note, &format!("See {SCRATCH}:5000.\n"));
+    session.client.next("textDocument/publishDiagnostics");
+    session
+        .client
+        .notify("textDocument/didClose", json!({"textDocument": {"uri": session.uri(note)}}));
+    session.client.next("textDocument/publishDiagnostics");
+}
