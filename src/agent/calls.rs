@@ -26,6 +26,12 @@ pub enum Done {
     Waits(Pending),
 }
 
+pub struct Finished {
+    slot: Slot,
+    shown: Shown,
+    traced: Option<TracedCall>,
+}
+
 impl From<Page> for Done {
     fn from(page: Page) -> Self {
         let (text, shown) = page.into_parts();
@@ -55,24 +61,24 @@ impl Agent<'_> {
                     agent.call(call, max_bytes).await
                 })
             });
-            for (slot, shown) in join_all(runs).await {
+            for finished in join_all(runs).await {
+                let slot = self.enter(finished);
                 if group[0] && matches!(&slot, Slot::Done(result) if !result.is_error) {
                     // The same read now has another result.
                     self.repeats.retain(|(tool, _), _| *tool == calls[start].name);
                 }
-                self.conversation.show(shown);
                 slots.push(slot);
             }
         }
         self.settle(slots)
     }
 
-    /// Does a call's work between its two events, and enters it in the trace once it has a result.
+    /// Does a call's work between its two events.
     pub async fn traced(
         &self,
         call: &ToolCall,
         work: impl Future<Output = Result<Done>>,
-    ) -> (Slot, Shown) {
+    ) -> Finished {
         let input = serde_json::from_str(&call.arguments)
             .unwrap_or_else(|_| Value::from(call.arguments.as_str()));
         let (id, tool) = (call.id.clone(), call.name.clone());
@@ -88,26 +94,26 @@ impl Agent<'_> {
         (self.run.events)(Event::Result { id: id.clone(), is_error, ms });
         let (text, shown) = match done {
             Ok(Done::Waits(pending)) => {
-                return (Slot::Waiting { call: call.clone(), pending }, Shown::default());
+                return Finished {
+                    slot: Slot::Waiting { call: call.clone(), pending },
+                    shown: Shown::default(),
+                    traced: None,
+                };
             }
             Ok(Done::Text(text, shown)) => (text, shown),
             Err(error) => Page::of(self.window.result_bytes(1), &format!("{error:#}")).into_parts(),
         };
-        self.run.meter.tally.lock().trace.push(TracedCall {
-            tool: tool.clone(),
-            input,
-            is_error,
-            ms,
-        });
-        (
-            Slot::Done(ToolResult {
-                call_id: id,
-                name: tool,
-                text: text.trim_end().to_owned(),
-                is_error,
-            }),
-            shown,
-        )
+        let traced = Some(TracedCall { tool: tool.clone(), input, is_error, ms });
+        let result =
+            ToolResult { call_id: id, name: tool, text: text.trim_end().to_owned(), is_error };
+        Finished { slot: Slot::Done(result), shown, traced }
+    }
+
+    /// Records a call. Done in call order, so that the trace does not depend on which was quicker.
+    pub fn enter(&mut self, finished: Finished) -> Slot {
+        self.run.meter.tally.lock().trace.extend(finished.traced);
+        self.conversation.show(finished.shown);
+        finished.slot
     }
 
     pub async fn search_web(&self, query: &str, max_bytes: usize) -> Result<Done> {
@@ -208,17 +214,19 @@ async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::time::timeout(TOOL_TIME_LIMIT, work).await.map_err(late)?
 }
 
-/// A call's arguments in one short line, such as `src/a.py start_line=3`.
+/// A call's arguments in one short line, such as `timeout glob=*.py` or `src/a.py:3-9`.
 fn summary(input: &Value) -> String {
     let given = input.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     let words = given.enumerate().filter_map(|(position, (name, value))| match value {
         Value::Array(_) => None,
-        Value::String(text) if position == 0 => Some(text.clone()),
+        _ if name == "start_line" => Some(format!(":{value}")),
+        _ if name == "end_line" && input["start_line"].is_number() => Some(format!("-{value}")),
+        Value::String(text) if position == 0 || name == "path" => Some(format!(" {text}")),
         Value::String(text) if text.contains('\n') => None,
-        Value::String(text) => Some(format!("{name}={text}")),
-        other => Some(format!("{name}={other}")),
+        Value::String(text) => Some(format!(" {name}={text}")),
+        other => Some(format!(" {name}={other}")),
     });
-    let line = words.collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
+    let line = words.collect::<String>().trim().replace(char::is_control, " ");
     match line.char_indices().nth(MAX_SUMMARY_CHARS) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,

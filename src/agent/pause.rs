@@ -55,7 +55,8 @@ impl Agent<'_> {
                     Pending::Question { .. } => Ok(Done::Text(reply.clone(), Shown::default())),
                 }
             };
-            (*slot, _) = self.traced(call, work).await;
+            let finished = self.traced(call, work).await;
+            *slot = self.enter(finished);
             break;
         }
         self.settle(slots)

@@ -18,6 +18,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// Ask a codebase a question, and get an answer whose path:line citations are checked.
 #[derive(Parser)]
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
             .downcast_ref::<io::Error>()
             .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     };
+    start_log();
     match run(Cli::parse().command) {
         Ok(code) => code,
         // The reader has all that it wants, as with `| head`.
@@ -74,6 +77,19 @@ pub fn main() -> ExitCode {
             common::warn(&format!("{error:#}"));
             ExitCode::from(2)
         }
+    }
+}
+
+/// `ASKBASE_LOG=debug` logs to standard error. Libraries stay silent, since theirs may hold a key.
+fn start_log() {
+    if let Some(level) =
+        std::env::var("ASKBASE_LOG").ok().and_then(|level| level.parse::<tracing::Level>().ok())
+    {
+        let log = tracing_subscriber::fmt::layer().with_writer(io::stderr);
+        tracing_subscriber::registry()
+            .with(log)
+            .with(Targets::new().with_target("askbase", level))
+            .init();
     }
 }
 

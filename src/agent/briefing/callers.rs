@@ -94,7 +94,7 @@ fn text_matches(name: &str, context: &Context) -> Result<(Uses, usize)> {
     context.index.search(&context.view, &search, &context.cancel, |found| {
         total += found.lines.len();
         let at = uses.partition_point(|(other, _)| role(&other.path) <= role(&found.document.path));
-        uses.insert(at, (found.document, found.lines));
+        uses.insert(at, (found.document, found.lines.iter().map(|line| line.number).collect()));
         uses.truncate(MAX_USES);
         ControlFlow::Continue(())
     })?;
