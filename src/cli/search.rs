@@ -91,8 +91,8 @@ fn print(
     count: &mut usize,
 ) -> io::Result<()> {
     let path = &found.document.path;
-    for &number in &found.lines {
-        let line = found.document.line(number);
+    for matched in &found.lines {
+        let (number, line) = (matched.number, matched.text(&found.document));
         match form {
             Form::Plain => writeln!(out, "{path}:{number}:{line}")?,
             Form::Json => write!(

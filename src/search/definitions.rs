@@ -30,7 +30,8 @@ impl Index {
         let mut files = Vec::new();
         self.search(view, &Search::new(&query)?, &CancellationToken::new(), |found| {
             let FileMatches { document, lines } = found;
-            let declares = lines.iter().any(|&n| declared_name(document.line(n)) == Some(name));
+            let declares =
+                lines.iter().any(|line| declared_name(line.text(&document)) == Some(name));
             let names_owner = declares
                 && owners.last().is_none_or(|owner| {
                     document.text().contains(owner) || document.path.contains(owner)

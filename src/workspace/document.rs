@@ -37,21 +37,19 @@ pub struct Document {
     pub staged: bool,
     text: String,
     version: OnceLock<u64>,
-    line_starts: Vec<usize>,
+    /// Found on first use: most files that a search reads are never shown.
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Document {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text: String = text.into();
-        if text.contains('\r') {
+        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n");
         }
         if let Cow::Owned(masked) = secrets::mask(&text) {
             text = masked;
         }
-        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        let line_starts = [0].into_iter().chain(after_breaks).filter(|&at| at < text.len());
-        let line_starts = line_starts.collect();
         Self {
             path: path.into(),
             revision: None,
@@ -59,7 +57,7 @@ impl Document {
             staged: false,
             text,
             version: OnceLock::new(),
-            line_starts,
+            line_starts: OnceLock::new(),
         }
     }
 
@@ -89,7 +87,7 @@ impl Document {
 
     /// Lines end at `\n`, as for git and ripgrep. An empty file has none.
     pub fn line_count(&self) -> u32 {
-        self.line_starts.len() as u32
+        self.line_starts().len() as u32
     }
 
     /// A 1-based line without its line end; empty if there is no such line.
@@ -111,13 +109,20 @@ impl Document {
     /// Where those of the lines `first..=last` that exist lie in the text, line ends included.
     pub fn byte_range(&self, first: u32, last: u32) -> Range<usize> {
         let start_of =
-            |index: u32| *self.line_starts.get(index as usize).unwrap_or(&self.text.len());
+            |index: u32| *self.line_starts().get(index as usize).unwrap_or(&self.text.len());
         let start = start_of(first.saturating_sub(1));
         start..start_of(last).max(start)
     }
 
     /// The 1-based line that holds a byte of the text.
     pub fn line_at(&self, byte: usize) -> u32 {
-        self.line_starts.partition_point(|&start| start <= byte).max(1) as u32
+        self.line_starts().partition_point(|&start| start <= byte).max(1) as u32
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+            [0].into_iter().chain(after_breaks).filter(|&at| at < self.text.len()).collect()
+        })
     }
 }

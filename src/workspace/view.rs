@@ -116,18 +116,28 @@ impl View {
 
     /// A listed file's buffer or disk text. It is not kept, which suits a pass over many files.
     pub fn load(&self, file: &FileEntry) -> Result<Document, FileError> {
-        self.document(&file.path, &self.listed(file)?)
+        Document::decode(&file.path, self.raw(file, &mut Vec::new())?)
     }
 
-    /// Replaces `bytes` with a listed file's, neither decoded nor masked. They may rule the file
-    /// out; whatever is shown or kept must come from a [`Document`].
-    pub fn raw(&self, file: &FileEntry, bytes: &mut Vec<u8>) -> Result<(), FileError> {
+    /// A listed file's bytes, neither decoded nor masked, in a buffer that serves many files. They
+    /// may rule the file out; whatever is shown or kept must come from a [`Document`].
+    pub fn raw<'a>(
+        &self,
+        file: &FileEntry,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8], FileError> {
         let disk = self.listed(file)?;
-        bytes.clear();
-        match file.stamp {
-            Some(stamp) => read_file(&file.path, &disk, stamp.size, bytes),
-            None => self.read_bytes(&file.path, &disk, bytes),
+        if let Some(size) = file.stamp.map(|stamp| stamp.size as usize) {
+            buffer.resize(buffer.len().max(size + 1), 0);
+            // One call reads a file that still has its size, and the spare byte shows its end.
+            let read = File::open(&disk).and_then(|mut open| open.read(&mut buffer[..=size]));
+            if read.is_ok_and(|length| length == size) {
+                return Ok(&buffer[..size]);
+            }
         }
+        buffer.clear();
+        self.read_bytes(&file.path, &disk, buffer)?;
+        Ok(buffer)
     }
 
     /// The unmasked text at a path as it is now, or None if the path is free.
@@ -198,14 +208,10 @@ impl View {
         if let Some(document) = self.documents.lock().get(path) {
             return Ok(document.clone());
         }
-        let document = Arc::new(self.document(path, disk)?);
-        Ok(self.documents.lock().entry(path.to_owned()).or_insert(document).clone())
-    }
-
-    fn document(&self, path: &str, disk: &Path) -> Result<Document, FileError> {
         let mut bytes = Vec::new();
         self.read_bytes(path, disk, &mut bytes)?;
-        Document::decode(path, &bytes)
+        let document = Arc::new(Document::decode(path, &bytes)?);
+        Ok(self.documents.lock().entry(path.to_owned()).or_insert(document).clone())
     }
 
     fn read_bytes(&self, path: &str, disk: &Path, bytes: &mut Vec<u8>) -> Result<(), FileError> {

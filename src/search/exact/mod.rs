@@ -2,7 +2,7 @@
 
 mod pattern;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ use crate::workspace::{Document, FileEntry, FileError, Listing, Skip, Skipped, V
 
 /// Files are scanned about this much at a time, which bounds memory however much matches.
 const ROUND_BYTES: u64 = 24 << 20;
+/// A file with no match is counted as binary by its start alone.
+const BINARY_PROBE_BYTES: usize = 8192;
 
 /// What to look for. The fields mean what ripgrep's flags do.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +40,19 @@ pub struct Search {
 /// One file's matching lines, in order. There is at least one.
 pub struct FileMatches {
     pub document: Arc<Document>,
-    pub lines: Vec<u32>,
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub number: u32,
+    bytes: Range<usize>,
+}
+
+impl Line {
+    /// As [`Document::line`], without the cost of finding every line of the file.
+    pub fn text<'a>(&self, document: &'a Document) -> &'a str {
+        document.text()[self.bytes.clone()].trim_end_matches('\n')
+    }
 }
 
 /// What a search covered.
@@ -136,12 +150,16 @@ impl Search {
         mut sink: impl FnMut(FileMatches) -> ControlFlow<()>,
     ) -> Result<Coverage> {
         let coverage = Mutex::new(Coverage { files: coverage.files + files.len(), ..coverage });
-        let one = |raw: &mut Vec<u8>, file: &&FileEntry| match cancel.is_cancelled() {
-            true => None,
-            false => self.scan_file(view, file, raw).unwrap_or_else(|error| {
+        // Fresh memory costs more than reading does, so each thread keeps one buffer.
+        let buffers: Vec<Mutex<Vec<u8>>> =
+            (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        let one = |file: &&FileEntry| {
+            let mut raw = buffers[rayon::current_thread_index().unwrap_or(0)].lock();
+            check(cancel).ok()?;
+            self.scan_file(view, file, &mut raw).unwrap_or_else(|error| {
                 coverage.lock().skip(&file.path, &error);
                 None
-            }),
+            })
         };
         let mut filled = 0;
         let rounds = files.chunk_by(|file, _| {
@@ -154,7 +172,7 @@ impl Search {
             let earlier = std::mem::take(&mut found);
             let flow = rayon::in_place_scope(|tasks| {
                 tasks.spawn(|_| {
-                    found = round.par_iter().map_init(Vec::new, one).flatten_iter().collect();
+                    found = round.par_iter().filter_map(one).collect();
                 });
                 earlier.into_iter().try_for_each(&mut sink)
             });
@@ -172,11 +190,11 @@ impl Search {
         file: &FileEntry,
         raw: &mut Vec<u8>,
     ) -> Result<Option<FileMatches>, FileError> {
-        view.raw(file, raw)?;
+        let raw = view.raw(file, raw)?;
         if !self.pattern.rules_out(raw) {
             return Ok(self.matches(Arc::new(Document::decode(&file.path, raw)?)));
         }
-        match memchr::memchr(0, raw) {
+        match memchr::memchr(0, &raw[..raw.len().min(BINARY_PROBE_BYTES)]) {
             Some(_) => Err(FileError::Binary(file.path.clone())),
             None => Ok(None),
         }

@@ -1,15 +1,16 @@
 //! A query compiled into a matcher, and into the conditions that rule files out.
 
+use std::io;
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::{SearcherBuilder, sinks};
+use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
 use regex::bytes::Regex;
 
-use super::Query;
+use super::{Line, Query};
 use crate::search::needs::{Gram, Needs};
 
 const MAX_PATTERN_BYTES: usize = 16 * 1024;
@@ -59,18 +60,25 @@ impl Pattern {
         is_utf8 && self.needle.as_ref().is_some_and(|needle| !needle.is_match(raw))
     }
 
-    /// The numbers of the lines that match.
-    pub(super) fn lines(&self, text: &str) -> Vec<u32> {
-        let mut lines = Vec::new();
-        let sink = sinks::Bytes(|number, _| {
-            lines.push(number as u32);
-            Ok(true)
-        });
+    pub(super) fn lines(&self, text: &str) -> Vec<Line> {
+        let mut lines = Lines(Vec::new());
         let mut searcher = SearcherBuilder::new().bom_sniffing(false).build();
         searcher
-            .search_slice(&self.matcher, text.as_bytes(), sink)
+            .search_slice(&self.matcher, text.as_bytes(), &mut lines)
             .expect("a slice cannot fail to read");
-        lines
+        lines.0
+    }
+}
+
+struct Lines(Vec<Line>);
+
+impl Sink for Lines {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, line: &SinkMatch<'_>) -> io::Result<bool> {
+        let number = line.line_number().unwrap_or_default() as u32;
+        self.0.push(Line { number, bytes: line.bytes_range_in_buffer() });
+        Ok(true)
     }
 }
 

@@ -119,10 +119,7 @@ impl Key {
                 let fields = [stamp.size, stamp.modified_ns, stamp.changed_ns, stamp.inode];
                 xxh3_64(fields.map(u64::to_le_bytes).as_flattened())
             }
-            None => {
-                let mut text = Vec::new();
-                view.raw(file, &mut text).map_or(0, |()| xxh3_64(&text))
-            }
+            None => view.raw(file, &mut Vec::new()).map_or(0, xxh3_64),
         };
         let is_provisional = file.stamp.is_none_or(|stamp| stamp.is_racy(now));
         Self(xxh3_64_with_seed(file.path.as_bytes(), version) << 1 | u64::from(is_provisional))

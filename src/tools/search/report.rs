@@ -9,7 +9,7 @@ use crate::tools::{Context, Page};
 use crate::workspace::Document;
 
 const MAX_LINES: usize = 60;
-const MAX_FILES: usize = 16;
+const MAX_FILES: usize = 12;
 /// So few matches come with the lines around them, which often saves a read.
 const FEW_LINES: usize = 4;
 const CONTEXT_LINES: u32 = 4;
@@ -64,7 +64,7 @@ fn file(
     quota: usize,
 ) -> usize {
     let FileMatches { document, lines } = matches;
-    let mut chosen = lines[..lines.len().min(quota)].to_vec();
+    let mut chosen: Vec<_> = lines.iter().take(quota).map(|line| line.number).collect();
     chosen.sort_unstable();
     let mut section = Page::new(page.room());
     let count = if chosen.len() < lines.len() {

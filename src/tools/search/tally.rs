@@ -46,8 +46,8 @@ impl<'a> Tally<'a> {
         *self.by_folder.entry(folder.to_owned()).or_default() += lines.len();
 
         let judged = lines.len().min(MAX_LINES_JUDGED);
-        lines[..judged].sort_by_cached_key(|&number| self.fit(document.line(number)));
-        let order = (role(&document.path), self.fit(document.line(lines[0])));
+        lines[..judged].sort_by_cached_key(|line| self.fit(line.text(document)));
+        let order = (role(&document.path), self.fit(lines[0].text(document)));
         let at = self.kept.partition_point(|other| other.order <= order);
         self.kept.insert(at, Kept { order, matches });
         self.kept.truncate(MAX_KEPT);
