@@ -85,19 +85,20 @@ fn undisturbed(source: &Source, anchor: &Anchor, was: Lines) -> Option<Lines> {
     if known.count_ones() <= anchor.rival {
         return None;
     }
-    if source.exact.print(was) == anchor.exact
+    if source.exact().print(was) == anchor.exact
         && was.end - was.start + 1 == anchor.exact.length
         && fits(&was)
     {
         return Some(was);
     }
-    let mut fitting = source.exact.find(anchor.exact).into_iter().filter(fits);
+    let mut fitting = source.exact().find(anchor.exact).into_iter().filter(fits);
     fitting.next().filter(|_| fitting.next().is_none())
 }
 
 /// Whether a short text was written anew here, while the cited one was changed or removed.
 fn is_coincidence(source: &Source, anchor: &Anchor, was: Lines, copy: &Copy) -> bool {
-    if anchor.tokens.length >= TELLING_TOKENS {
+    let has_every_neighbour = copy.shared == anchor.around.known();
+    if anchor.tokens.length >= TELLING_TOKENS || has_every_neighbour {
         return false;
     }
     let left_its_block = anchor.around.known() & Surroundings::PARENT != 0 && copy.score() == 0;

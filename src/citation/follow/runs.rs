@@ -13,60 +13,64 @@ pub struct Print {
     pub hash: u64,
 }
 
-/// A polynomial hash of the items before each line that has any, and then of them all.
-pub struct Runs(Vec<Bound>);
-
-#[derive(Clone, Copy)]
-struct Bound {
-    line: u32,
-    count: u32,
-    hash: u64,
+pub struct Runs {
+    /// A polynomial hash of the items before each item, and then of them all.
+    hashes: Vec<u64>,
+    /// Each line that has items, with the index of its first.
+    starts: Vec<(u32, u32)>,
 }
 
 impl Runs {
     /// Takes each item's line and hash, in order.
     pub fn new(items: impl IntoIterator<Item = (u32, u64)>) -> Self {
-        let mut bounds = Vec::new();
-        let mut next = Bound { line: 0, count: 0, hash: 0 };
+        let items = items.into_iter();
+        let (mut hashes, mut starts) = (Vec::with_capacity(items.size_hint().0 + 1), Vec::new());
+        let (mut last_line, mut sum) = (0, 0_u64);
         for (line, hash) in items {
-            if line != next.line {
-                next.line = line;
-                bounds.push(next);
+            if std::mem::replace(&mut last_line, line) != line {
+                starts.push((line, hashes.len() as u32));
             }
-            next.count += 1;
-            next.hash = next.hash.wrapping_mul(BASE).wrapping_add(hash);
+            hashes.push(sum);
+            sum = sum.wrapping_mul(BASE).wrapping_add(hash);
         }
-        bounds.push(Bound { line: u32::MAX, ..next });
-        Self(bounds)
+        hashes.push(sum);
+        Self { hashes, starts }
     }
 
     pub fn print(&self, lines: Lines) -> Print {
-        let inner = &self.0[..self.0.len() - 1];
-        let from = self.0[inner.partition_point(|bound| bound.line < lines.start)];
-        let to = self.0[inner.partition_point(|bound| bound.line <= lines.end)];
-        let length = to.count - from.count;
-        Print { length, hash: between(from, to, BASE.wrapping_pow(length)) }
+        let from = self.first_item(self.starts.partition_point(|(line, _)| *line < lines.start));
+        let to = self.first_item(self.starts.partition_point(|(line, _)| *line <= lines.end));
+        let length = (to - from) as u32;
+        Print {
+            length,
+            hash: between(self.hashes[from], self.hashes[to], BASE.wrapping_pow(length)),
+        }
     }
 
     /// Every run that has this print and begins and ends with a line: `x = 3` is not in `x = 3 * 2`.
     pub fn find(&self, print: Print) -> Vec<Lines> {
         let power = BASE.wrapping_pow(print.length);
-        let mut found = Vec::new();
-        let mut end = 0;
-        for from in self.0.iter().take_while(|_| print.length > 0) {
-            let wanted = from.count.saturating_add(print.length);
-            while self.0.get(end).is_some_and(|to| to.count < wanted) {
-                end += 1;
+        let run_from = |&(line, from): &(u32, u32)| {
+            let to = (from as usize).saturating_add(print.length as usize);
+            if between(self.hashes[from as usize], *self.hashes.get(to)?, power) != print.hash {
+                return None;
             }
-            let Some(to) = self.0.get(end) else { break };
-            if to.count == wanted && between(*from, *to, power) == print.hash {
-                found.push(Lines::new(from.line, self.0[end - 1].line));
-            }
+            let next = self.starts.partition_point(|(_, first)| (*first as usize) < to);
+            (self.first_item(next) == to).then(|| Lines::new(line, self.starts[next - 1].0))
+        };
+        if print.length == 0 {
+            Vec::new()
+        } else {
+            self.starts.iter().filter_map(run_from).collect()
         }
-        found
+    }
+
+    /// The index of the first item of the nth line that has any; past the last, the number of items.
+    fn first_item(&self, nth: usize) -> usize {
+        self.starts.get(nth).map_or(self.hashes.len() - 1, |(_, first)| *first as usize)
     }
 }
 
-fn between(from: Bound, to: Bound, power: u64) -> u64 {
-    to.hash.wrapping_sub(from.hash.wrapping_mul(power)) >> (64 - PRINT_BITS)
+fn between(from: u64, to: u64, power: u64) -> u64 {
+    to.wrapping_sub(from.wrapping_mul(power)) >> (64 - PRINT_BITS)
 }

@@ -16,7 +16,7 @@ const DISTANCES: [usize; 4] = [1, 2, 3, 6];
 
 pub struct Source<'a> {
     document: &'a Document,
-    pub exact: Runs,
+    exact: OnceCell<Runs>,
     tokens: OnceCell<Runs>,
     stems: OnceCell<Vec<Mark>>,
     rows: Vec<Row>,
@@ -72,10 +72,9 @@ impl Surroundings {
 
 impl<'a> Source<'a> {
     pub fn new(document: &'a Document) -> Self {
-        let numbered = || (1..).zip(document.lines(1, u32::MAX));
         let mut rows = Vec::with_capacity(document.line_count() as usize);
         let mut heads: Vec<(usize, u32)> = Vec::new();
-        for (line, text) in numbered() {
+        for (line, text) in (1..).zip(document.lines(1, u32::MAX)) {
             let content = text.trim_ascii_start();
             if content.is_empty() {
                 continue;
@@ -86,8 +85,18 @@ impl<'a> Source<'a> {
             heads.push((indent, rows.len() as u32));
             rows.push(Row { line, mark: mark(content), parent });
         }
-        let exact = Runs::new(numbered().map(|(line, text)| (line, xxh3_64(text.as_bytes()))));
-        Self { document, exact, tokens: OnceCell::new(), stems: OnceCell::new(), rows }
+        Self {
+            document,
+            exact: OnceCell::new(),
+            tokens: OnceCell::new(),
+            stems: OnceCell::new(),
+            rows,
+        }
+    }
+
+    pub fn exact(&self) -> &Runs {
+        let hashes = self.document.lines(1, u32::MAX).map(|text| xxh3_64(text.as_bytes()));
+        self.exact.get_or_init(|| Runs::new((1..).zip(hashes)))
     }
 
     pub fn tokens(&self) -> &Runs {
@@ -99,7 +108,7 @@ impl<'a> Source<'a> {
 
     /// Every place that holds a text, as written or reformatted, in order.
     pub fn copies(&self, exact: Print, tokens: Print) -> Vec<Lines> {
-        let mut copies = self.exact.find(exact);
+        let mut copies = self.exact().find(exact);
         let mut reformatted = self.tokens().find(tokens);
         // A match of tokens leaves out the blank lines at the edges of an exact one.
         reformatted.retain(|lines| {

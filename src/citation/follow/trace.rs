@@ -35,31 +35,42 @@ pub fn trace(source: &Source, anchor: &Anchor, was: Lines) -> Option<Trace> {
 
     // A place lies between two edges, and an edge lies just before a row.
     let edges = 0..source.row_count() + 1;
-    let as_start =
-        |edge| (shared(edge..edge) & Surroundings::LEADING).count_ones() + start_likeness(edge);
-    let as_end =
-        |edge| (shared(edge..edge) & !Surroundings::LEADING).count_ones() + end_likeness(edge);
+    let weigh = |edge: usize| {
+        let shared = shared(edge..edge);
+        let as_start = (shared & Surroundings::LEADING).count_ones() + start_likeness(edge);
+        (as_start, (shared & !Surroundings::LEADING).count_ones() + end_likeness(edge))
+    };
+    let (starts, ends): (Vec<_>, Vec<_>) = edges.clone().map(weigh).unzip();
+
     // One edge is sought everywhere, and the other near the line where it is then expected.
-    let best = |edges: Range<usize>, score: &dyn Fn(usize) -> u32, line: u32, slack: u32| {
+    let distance = |edge: usize, line: u32| source.line(edge).abs_diff(line);
+    let anywhere = |scores: &[u32], line: u32| {
+        let top = scores.iter().max();
+        edges
+            .clone()
+            .filter(|edge| scores.get(*edge) == top)
+            .min_by_key(|edge| distance(*edge, line))
+            .unwrap_or(0)
+    };
+    let near = |edges: Range<usize>, scores: &[u32], line: u32| {
         let rank = |edge: &usize| {
-            let distance = source.line(*edge).abs_diff(line);
+            let stretch = distance(*edge, line) / (1 + length / 2);
             (
-                i64::from(LINES_PER_MARK * score(*edge)) - i64::from(distance / slack),
-                Reverse(distance),
+                i64::from(LINES_PER_MARK * scores[*edge]) - i64::from(stretch),
+                Reverse(distance(*edge, line)),
             )
         };
         edges.max_by_key(rank).unwrap_or(0)
     };
-    let (reach, slack) =
-        ((length as usize).saturating_mul(2).saturating_add(GROWTH), 1 + length / 2);
+    let reach = (length as usize).saturating_mul(2).saturating_add(GROWTH);
 
-    let start = best(edges.clone(), &as_start, was.start, u32::MAX);
-    let ends = start..start.saturating_add(reach).min(edges.end);
-    let from_start = start..best(ends, &as_end, source.line(start).saturating_add(length), slack);
-    let end = best(edges, &as_end, was.end.saturating_add(1), u32::MAX);
-    let starts = end.saturating_sub(reach)..end + 1;
-    let from_end = best(starts, &as_start, source.line(end).saturating_sub(length), slack)..end;
-    let score = |rows: &Range<usize>| as_start(rows.start) + as_end(rows.end);
+    let start = anywhere(&starts, was.start);
+    let after = start..start.saturating_add(reach).min(edges.end);
+    let from_start = start..near(after, &ends, source.line(start).saturating_add(length));
+    let end = anywhere(&ends, was.end.saturating_add(1));
+    let before = end.saturating_sub(reach)..end + 1;
+    let from_end = near(before, &starts, source.line(end).saturating_sub(length))..end;
+    let score = |rows: &Range<usize>| starts[rows.start] + ends[rows.end];
     let rows =
         [from_end, from_start].into_iter().max_by_key(score).filter(|rows| !rows.is_empty())?;
 
