@@ -35,12 +35,10 @@ export async function citations(code) {
   await code.click('Save as a note');
   await code.editor.locator('.modified .view-line', { hasText: /It\sis\sset\sin/ }).waitFor();
   assert(!existsSync('notes'));
-  await code.page.getByRole('button', { name: 'Accept Proposal' }).click();
+  await code.editorActions.getByText('Accept').click();
   await code.toast('Saved notes/');
   const note = `notes/${readdirSync('notes')[0]}`;
   assert.match(readFileSync(note, 'utf8'), /src\/config\.py#L5/);
-
-  await code.lastTurn.locator('.proposal.accepted').waitFor();
 
   await code.open('src/config.py', 5);
   await code.press('End', '0', 'Control+s');

@@ -11,11 +11,12 @@ export async function review(code) {
   await code.click('Review');
   await code.editor.locator('.modified .view-line', { hasText: /SECONDS\s=\s60/ }).waitFor();
   assert(onDisk('SECONDS = 30'));
-  await code.page.getByRole('button', { name: 'Accept Proposal' }).click();
+  await code.editorActions.getByText('Accept').click();
   const toast = await code.toast('Saved src/config.py');
   assert(onDisk('SECONDS = 60'));
   await toast.getByRole('button', { name: 'Undo' }).click();
   await waitFor('the change to be undone', () => onDisk('SECONDS = 30'));
+  await code.lastTurn.locator('.proposal.accepted').waitFor();
 
   await code.ask('Retry more often.');
   await code.answered('I propose nine.');

@@ -92,6 +92,7 @@ class Workbench {
     this.prompt = this.panel.locator('textarea');
     this.lastTurn = this.panel.locator('.turn').last();
     this.statusItem = page.locator('.statusbar-item', { hasText: 'askbase: ' }).last();
+    this.editorActions = page.locator('.editor-group-container.active .editor-actions');
     this.editor = page.locator('.editor-group-container.active .editor-instance');
   }
 
