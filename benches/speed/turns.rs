@@ -59,7 +59,11 @@ fn turns(protocol: Protocol) {
         Vec::from_iter(ours.iter().zip(&bare).map(|(ours, bare)| ours.saturating_sub(*bare)));
     compare(&format!("{protocol:?} turn"), median(ours), "bare client", median(bare));
     let run = &model.requests()[..=TURNS];
-    let connections: HashSet<_> = run.iter().map(|request| request.client_port).collect();
+    let ports = |run: &[Arc<Received>]| {
+        HashSet::<u16>::from_iter(run.iter().map(|it| it.client_port)).len()
+    };
+    // Every second run is the bare client's.
+    let connections = model.requests().chunks(TURNS + 1).step_by(2).map(ports).collect();
     let extended = run.array_windows().filter(|[earlier, later]| later.extends(earlier)).count();
     println!(
         "  added: median {:.2?}, 95th percentile {:.2?}; requests up to {} KB on {} connection(s); \
@@ -67,7 +71,7 @@ fn turns(protocol: Protocol) {
         median(added.clone()),
         percentile(added, 95),
         run[TURNS].raw.len() / 1000,
-        connections.len(),
+        median::<usize>(connections),
     );
 }
 
