@@ -171,6 +171,14 @@ fn typed_path(view: &View, note: &str, root: &str, typed: &str) -> String {
 /// Without an anchor, a quote is the only record of what was cited.
 fn by_quote(view: &View, mention: &Mention, found: Whereabouts) -> Whereabouts {
     let Ok(document) = view.read_unstaged(&mention.path) else { return found };
+    // Most quotes are whole words of the cited lines, which spares a search of the file.
+    let cited = document.excerpt(mention.start_line, mention.end_line);
+    let stands_alone = |(before, after): (&str, &str)| {
+        !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+    };
+    if mention.quote.as_ref().and_then(|quote| cited.split_once(quote)).is_some_and(stands_alone) {
+        return found;
+    }
     let whole = Seen::new(&document, 1, document.lines(1, u32::MAX).map(str::to_owned).collect());
     let mut ledger = Ledger::default();
     ledger.record(Shown { lines: vec![whole], ..Shown::default() });
