@@ -122,11 +122,9 @@ fn reply(answer: &Answer, pending: &Pending) -> Result<Option<Question>> {
             common::prompt(label)?.map(|typed| option(&typed).unwrap_or(typed))
         }
     };
-    let Some(text) = typed.filter(|text| !text.is_empty()) else {
-        common::say(format!("To reply: askbase ask --thread {} \"…\"", answer.thread))?;
-        return Ok(None);
-    };
-    Ok(Some(Question { text, thread: Some(answer.thread.clone()), ..Question::default() }))
+    let question =
+        |text| Question { text, thread: Some(answer.thread.clone()), ..Question::default() };
+    Ok(typed.filter(|text| !text.is_empty()).map(question))
 }
 
 fn question_text(words: &[String]) -> Result<String> {

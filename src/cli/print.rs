@@ -24,8 +24,10 @@ pub fn answer(answer: &Answer) -> String {
     for remark in remarks {
         text += &format!("\n{}", style(one_line(&remark, MAX_LINE_CHARS)).yellow());
     }
-    let footer = format!("{} · thread {}", answer.summary(), answer.thread);
-    text + &format!("\n{}", style(one_line(&footer, MAX_LINE_CHARS)).dim())
+    let summary = one_line(&answer.summary(), MAX_LINE_CHARS);
+    let verb = if answer.pending.is_some() { "reply" } else { "follow up" };
+    let footer = format!("{summary}\nTo {verb}: askbase ask --thread {} \"…\"", answer.thread);
+    text + &format!("\n{}", style(footer).dim())
 }
 
 fn with_styled_citations(answer: &Answer) -> String {

@@ -85,6 +85,9 @@ impl Page {
         match document {
             Document { lossy: true, .. } => " (not valid UTF-8: some characters were replaced)",
             Document { staged: true, .. } => " (as proposed; not written yet)",
+            _ if document.line_count() == 1 && document.text().contains('\r') => {
+                " (a lone CR ends no line, as for git)"
+            }
             _ => "",
         }
     }

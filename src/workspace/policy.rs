@@ -197,7 +197,7 @@ fn read_rules(
         let decoded = Decoded::new(&bytes).ok_or_else(|| anyhow!("it is not text"))?;
         let mut builder = GitignoreBuilder::new(folder);
         builder.case_insensitive(ignores_case)?;
-        for line in decoded.text.lines() {
+        for line in decoded.text.split(['\r', '\n']) {
             // Git passes over a pattern that it cannot parse, too.
             let _ = builder.add_line(None, line);
         }

@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::thread;
 
 use anyhow::{Result, anyhow};
 use encoding_rs::Encoding;
 use parking_lot::Mutex;
 use rayon::slice::ParallelSliceMut;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::buffers::Texts;
 use super::dependencies::{Dependencies, Package};
@@ -97,7 +100,9 @@ impl View {
 
     /// The visible files, swept on the first call. Staged text is apart: see [`Self::staged`].
     pub fn listing(&self) -> Result<&Listing> {
-        let listing = self.listing.get_or_init(|| self.sweep().map_err(|error| error.to_string()));
+        let listing = self
+            .listing
+            .get_or_init(|| on_own_threads(|| self.sweep()).map_err(|error| error.to_string()));
         listing.as_ref().map_err(|error| anyhow!("{error}"))
     }
 
@@ -226,6 +231,18 @@ impl View {
     }
 }
 
+/// Parallel jobs may wait for the sweep, so it must neither need their threads nor, by waiting as
+/// one of them, pick up another such job.
+fn on_own_threads<T: Send>(sweep: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<ThreadPool> =
+        LazyLock::new(|| ThreadPoolBuilder::new().build().expect("threads can be started"));
+    match rayon::current_thread_index() {
+        None => POOL.install(sweep),
+        Some(_) => thread::scope(|scope| scope.spawn(|| POOL.install(sweep)).join())
+            .unwrap_or_else(|panic| resume_unwind(panic)),
+    }
+}
+
 /// Looks before it opens, since opening a pipe or a device can block for ever.
 fn read_disk(path: &str, disk: &Path, bytes: &mut Vec<u8>) -> Result<(), FileError> {
     match fs::symlink_metadata(disk).map_err(|error| FileError::io(path, error))? {
@@ -242,5 +259,24 @@ fn read_file(path: &str, disk: &Path, size: u64, bytes: &mut Vec<u8>) -> Result<
     match read.map_err(|error| FileError::io(path, error))? as u64 > MAX_FILE_BYTES {
         true => Err(FileError::TooLarge(path.to_owned())),
         false => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use crate::workspace::Workspace;
+
+    #[test]
+    fn parallel_jobs_can_all_be_the_first_to_list() {
+        let root = concat!(env!("CARGO_MANIFEST_DIR"), "/src").into();
+        let workspace = Workspace::open(&[root], &Default::default(), Default::default()).unwrap();
+        for _ in 0..20 {
+            let view = workspace.view();
+            assert!(
+                (0..64).into_par_iter().all(|_| view.listing().unwrap().get("lib.rs").is_some())
+            );
+        }
     }
 }
