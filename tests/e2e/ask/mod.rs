@@ -3,6 +3,7 @@
 mod briefing;
 mod citations;
 mod guards;
+mod hostile;
 mod pauses;
 mod policy;
 mod refusals;

@@ -125,7 +125,7 @@ fn what_git_tracks_is_visible_and_what_it_would_ignore_is_not() {
     ];
     let project = Project::new(&files.map(|path| (path, "seen\n")));
     project.write(".gitignore", "\u{feff}build/\r\n*.log\r\n");
-    project.write("src/.gitignore", "!b.log");
+    project.write("src/.gitignore", "# Kept\r!b.log");
     project.write("../home/config/git/ignore", "*.tmp\n");
     project.git(&["init"]);
     project.git(&["add", "-f", "build/kept.txt"]);
