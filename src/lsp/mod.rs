@@ -13,6 +13,7 @@ mod error;
 mod features;
 mod follower;
 mod handlers;
+mod memory;
 mod pages;
 mod progress;
 mod runs;
@@ -56,6 +57,7 @@ pub async fn serve() -> ExitCode {
         drop(reading);
     });
     tokio::spawn(follower::run(server.clone()));
+    tokio::spawn(memory::run(server.clone()));
     server.ended.cancelled().await;
 
     server.runs.cancel(None);

@@ -120,6 +120,7 @@ impl Run {
 impl Drop for Run {
     fn drop(&mut self) {
         self.progress.end();
+        self.server.worked.notify_one();
         self.server.runs.active.send_modify(|active| drop(active.remove(&self.name)));
     }
 }

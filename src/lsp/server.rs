@@ -32,6 +32,8 @@ pub struct Server {
     pub pages: Pages,
     /// Wakes the follower.
     pub changed: Notify,
+    /// Says that slow work has ended, and may have left memory to give back.
+    pub worked: Notify,
     /// Held from the check of an edit until the editor has replied, so that none is sent twice.
     pub editing: tokio::sync::Mutex<()>,
     pub shut_down: AtomicBool,
@@ -58,6 +60,7 @@ impl Server {
             runs: Runs::default(),
             pages: Pages::default(),
             changed: Notify::new(),
+            worked: Notify::new(),
             editing: tokio::sync::Mutex::default(),
             shut_down: AtomicBool::new(false),
             ended: CancellationToken::new(),
@@ -76,7 +79,9 @@ impl Server {
         let (server, service) = (self.clone(), self.setup.service().await?);
         let task = tokio::task::spawn_blocking(move || {
             server.state.lock().documents.publish();
-            work(&server, &service)
+            let done = work(&server, &service);
+            server.worked.notify_one();
+            done
         });
         task.await.map_err(|_| anyhow!(error::internal().message))?
     }
