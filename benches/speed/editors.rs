@@ -11,7 +11,7 @@ use crate::support::project::Project;
 use stage::{NEOVIMS, Stage, tools};
 
 /// The difference is a fraction of a millisecond, so it takes many runs to see.
-const START_UPS: usize = 400;
+const START_UPS: usize = 300;
 
 pub fn run() {
     if !tools().is_dir() {

@@ -5,11 +5,11 @@ local QUESTION = 'Write five thousand words.'
 
 local function command_line_ms()
   local start = vim.uv.hrtime()
-  vim.system({ 'askbase', 'ask', '--json', QUESTION }, { env = editor.SCRIPTED }):wait()
+  local run = vim.system({ 'askbase', 'ask', '--json', QUESTION }, { env = editor.SCRIPTED }):wait()
+  assert(run.code == 0, run.stdout)
   return (vim.uv.hrtime() - start) / 1e6
 end
 
-command_line_ms()
 local peer_ms = command_line_ms()
 
 editor.start_in_terminal(editor.SCRIPTED)

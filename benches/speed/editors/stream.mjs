@@ -28,7 +28,6 @@ async function timeFrames(prompt) {
   return { ms: performance.now() - start, frames };
 }
 
-commandLineMs();
 const peerMs = commandLineMs();
 
 await withWorkbench(env, async (code) => {

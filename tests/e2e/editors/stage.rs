@@ -86,6 +86,7 @@ struct Turn {
     /// What the request or its key must hold. If not, the reply is an error that says so.
     expects: Vec<String>,
     says: String,
+    /// Says it this often, with `{n}` counting, since askbase stops a model that repeats itself.
     times: Option<usize>,
     calls: Vec<(String, Value)>,
     /// The reply never ends.
@@ -116,7 +117,8 @@ impl Turn {
         if let Some(missing) = self.expects.iter().find(|text| !heard.contains(*text)) {
             return fails(400, &format!("the scripted model expected {missing:?}"));
         }
-        let step = says(self.says.repeat(self.times.unwrap_or(1)));
+        let parts = (1..=self.times.unwrap_or(1)).map(|n| self.says.replace("{n}", &n.to_string()));
+        let step = says(parts.collect::<String>());
         let step =
             self.calls.into_iter().fold(step, |step, (tool, input)| step.and_calls(&tool, input));
         let step = step.paced(Duration::from_millis(self.ms_per_word));
