@@ -5,21 +5,22 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::briefing::{Body, Evidence, Piece, refresh_index};
+use super::briefing::{Body, Evidence, Subject, refresh_index};
 use super::compose::{self, code_span, fenced, paragraph};
 use super::outcome::End;
 use crate::answer::{CitedCommit, Events, Question, Status};
 use crate::citation::Checked;
 use crate::search::Budget;
 use crate::tools::Context;
+use crate::tools::find_code::Piece;
 
 /// About two screens.
 const BUDGET: Budget = Budget { limit: Some(5), lines: Some(120) };
 const MAX_PASSAGE_LINES: u32 = 40;
 const MAX_DEFINITIONS_SHOWN: usize = 3;
 const MAX_DEFINITIONS_LISTED: usize = 30;
-const MAX_HISTORY_BYTES: usize = 8000;
-const NAME_A_MODEL: &str = "For a written answer, name a model: set `ASKBASE_MODEL` to `anthropic:ID`, `openai:ID` or `ollama:ID`, then try `askbase doctor`.";
+const MAX_GIT_BYTES: usize = 8000;
+const NAME_A_MODEL: &str = "For a written answer, set `ASKBASE_MODEL`, as in `anthropic:ID` or `ollama:ID`.";
 
 /// The name in a question that is a bare identifier, or that only asks where one is defined.
 pub fn named_symbol(question: &Question) -> Option<String> {
@@ -72,19 +73,21 @@ pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Op
 }
 
 pub fn evidence(question: &Question, context: &Context, events: &Events) -> Result<End> {
-    let evidence = Evidence::gather(question, BUDGET, MAX_HISTORY_BYTES, context, events)?;
+    let evidence = Evidence::gather(question, BUDGET, MAX_GIT_BYTES, context, events)?;
     let mut answer = Checked::default();
     let nothing_found = evidence.sections.is_empty() || evidence.is_guess;
-    paragraph(
-        &mut answer,
-        match nothing_found {
-            true => {
-                "Local answer, with no model: nothing in this workspace matches the question well."
-            }
-            false => "Local answer, with no model: the evidence that best matches the question.",
-        },
-    );
-    for remark in evidence.searched.iter().filter(|_| nothing_found).chain(&evidence.gaps) {
+    let headline = match evidence.subject {
+        _ if nothing_found => "nothing in this workspace matches the question well",
+        Subject::Matches => "the evidence that best matches the question",
+        Subject::Places => "the code at the places that the question names",
+        Subject::Uses => "the definition, and the lines that hold its name",
+        Subject::Overview => "an overview, from the project's own files",
+        Subject::Changes => "the changes, from git",
+        Subject::History => "the history of these lines, from git",
+    };
+    paragraph(&mut answer, &format!("Local answer, with no model: {headline}."));
+    let search = if nothing_found { &evidence.searched } else { &evidence.absent };
+    for remark in search.iter().chain(&evidence.gaps) {
         paragraph(&mut answer, remark);
     }
     for section in &evidence.sections {
@@ -93,7 +96,14 @@ pub fn evidence(question: &Question, context: &Context, events: &Events) -> Resu
         }
         match &section.body {
             Body::Passages(pieces) => {
-                for Piece { document, first, last, title } in pieces {
+                for (at, Piece { document, first, last, title }) in pieces.iter().enumerate() {
+                    // A long definition's first line adds nothing to the title of its next piece.
+                    if first == last
+                        && !title.is_empty()
+                        && pieces.get(at + 1).is_some_and(|next| next.title == *title)
+                    {
+                        continue;
+                    }
                     compose::passage(
                         &mut answer,
                         document,

@@ -1,6 +1,12 @@
+mod pieces;
+mod widen;
+
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+pub use pieces::{Piece, print};
+pub use widen::widen;
 
 use super::{Context, Outcome, Page, Tool};
 use crate::notes;
@@ -31,14 +37,7 @@ impl Tool for FindCode {
             page.line("No passage matches.");
         }
         page.line(searched(&found, &context.view)?);
-        for hit in &found.hits {
-            if page.passage(&hit.document, hit.start_line, hit.end_line, &title(hit, context))
-                < hit.end_line
-            {
-                page.line("[The rest did not fit.]");
-                break;
-            }
-        }
+        print(&mut page, &widen(pieces(&found, context), &context.index));
         Ok(page.into())
     }
 }
@@ -46,19 +45,37 @@ impl Tool for FindCode {
 /// What a ranked search looked for and where, in one line.
 pub fn searched(found: &Found, view: &View) -> Result<String> {
     let listing = view.listing()?;
-    let list = |terms: &[String]| terms[..terms.len().min(MAX_TERMS_NAMED)].join(", ");
-    let mut line = format!("Searched {} files for: {}.", listing.files.len(), list(&found.terms));
-    if !found.absent_terms.is_empty() {
-        line += &format!(" No file holds: {}.", list(&found.absent_terms));
-    }
+    let terms = found.terms[..found.terms.len().min(MAX_TERMS_NAMED)].join(", ");
+    let mut line = format!("Searched {} files for: {terms}.", listing.files.len());
+    line.extend(absent(found).map(|absent| format!(" {absent}")));
     if found.weak {
         line += &format!(" Skipped: {}.", listing.skipped);
     }
     Ok(line)
 }
 
+pub fn absent(found: &Found) -> Option<String> {
+    let named = &found.absent_terms[..found.absent_terms.len().min(MAX_TERMS_NAMED)];
+    (!named.is_empty()).then(|| format!("No file holds: {}.", named.join(", ")))
+}
+
+/// The hits, best first.
+pub fn pieces(found: &Found, context: &Context) -> Vec<Piece> {
+    let piece = |it: &Hit| Piece::new(&it.document, it.start_line, it.end_line, title(it, context));
+    found.hits.iter().map(piece).collect()
+}
+
+/// The offsets at which `word` stands in `text` as a whole name.
+pub fn word_starts<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let starts = text.match_indices(word).map(|(at, _)| at);
+    starts.filter(move |&at| {
+        !text[..at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word)
+    })
+}
+
 /// The definition that a hit is in, and a warning if it is in a stale note.
-pub fn title(hit: &Hit, context: &Context) -> String {
+fn title(hit: &Hit, context: &Context) -> String {
     let is_note = notes::Folder::new(context.view.roots(), &context.settings.notes_dir)
         .holds(&hit.document.path);
     let stale = is_note

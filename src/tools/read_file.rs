@@ -1,3 +1,4 @@
+mod callees;
 mod symbol;
 
 use anyhow::{Result, bail};
@@ -6,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Context, Outcome, Page, Tool, explain_failure};
 use crate::search::outline::{Definition, outline};
-use crate::workspace::Document;
+use crate::workspace::{Document, Listing};
 
 const PAGE_LINES: u32 = 400;
 
@@ -17,6 +18,8 @@ pub struct ReadFile {
     end_line: Option<u32>,
     /// A definition to read, such as `Query.add_q`; `path` may be left out
     symbol: Option<String>,
+    /// Look in this installed dependency
+    package: Option<String>,
 }
 
 impl Tool for ReadFile {
@@ -26,19 +29,35 @@ impl Tool for ReadFile {
 
     fn run(self, context: &Context) -> Result<Outcome> {
         let view = &context.view;
-        let path = self.path.filter(|path| !path.is_empty());
-        let document = path
-            .map(|path| view.read(&path))
-            .transpose()
-            .map_err(|error| explain_failure(view, error))?;
-        let page = match (self.symbol.filter(|symbol| !symbol.trim().is_empty()), document) {
-            (Some(symbol), document) => symbol::read(symbol.trim(), document, context)?,
-            (None, Some(document)) => {
-                lines(&document, self.start_line, self.end_line, context.max_chars)?
+        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        let package = given(self.package).map(|name| view.package_files(&name)).transpose()?;
+        let files = package.as_ref().map(|(_, files)| files);
+        let document = match given(self.path) {
+            Some(path) => {
+                let path = files.map_or(Ok(path.as_str()), |files| in_package(&path, files))?;
+                Some(view.read(path).map_err(|error| explain_failure(view, error))?)
             }
-            (None, None) => bail!("Give a path, a symbol, or both."),
+            None => None,
         };
-        Ok(page.into())
+        let page = match (given(self.symbol).as_deref().map(str::trim), document, files) {
+            (Some(symbol), Some(document), _) => symbol::in_file(symbol, &document, context),
+            (Some(symbol), None, Some(files)) => symbol::in_package(symbol, files, context),
+            (Some(symbol), None, None) => symbol::in_workspace(symbol, context),
+            (None, Some(document), _) => {
+                lines(&document, self.start_line, self.end_line, context.max_chars)
+            }
+            (None, None, _) => bail!("Give a path, a symbol, or both."),
+        };
+        Ok(page?.into())
+    }
+}
+
+/// The shallowest of a dependency's files whose path ends so.
+fn in_package<'a>(path: &'a str, files: &'a Listing) -> Result<&'a str> {
+    let fitting = files.ending_with(path.trim_start_matches("./"));
+    match fitting.min_by_key(|file| file.path.matches('/').count()) {
+        Some(file) => Ok(&file.path),
+        None => bail!("That package has no file {path}. Try search, with `package`."),
     }
 }
 

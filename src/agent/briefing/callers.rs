@@ -7,20 +7,24 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::selection::around;
-use super::{Evidence, Piece};
+use super::wording::Asked;
+use super::{Evidence, Piece, Subject};
 use crate::answer::{Intent, Question};
-use crate::search::outline::outline;
+use crate::search::outline::{Definition, outline};
 use crate::search::{Query, Search, role};
 use crate::tools::Context;
+use crate::tools::find_code::word_starts;
 use crate::workspace::Document;
 
 const MAX_USES: usize = 50;
 const MAX_DEFINITIONS_SHOWN: usize = 2;
+const MAX_DEFINITIONS_LISTED: usize = 25;
 const MAX_DEFINITION_LINES: u32 = 40;
+const COMMENT_OPENINGS: [&str; 4] = ["//", "/*", "* ", "# "];
 
 type Uses = Vec<(Arc<Document>, Vec<u32>)>;
 
-pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> Result<()> {
+pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> Result<Asked> {
     if !question.references.is_empty() {
         let mut spans: Vec<_> = question.references.iter().collect();
         spans.sort_by_key(|span| (role(&span.path), &span.path, span.start_line));
@@ -37,68 +41,99 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> R
         };
         let uses = files.iter().take(MAX_USES).filter_map(read).collect();
         list(evidence, "References, from the file's language server", uses, total);
-    } else if let Some(symbol) = symbol(question, context) {
-        let defined = context.index.definitions(&context.view, &symbol)?;
-        if defined.len() <= MAX_DEFINITIONS_SHOWN {
-            let pieces = defined.iter().flat_map(|(document, it)| {
-                around(document, it.name_line, it.name_line, MAX_DEFINITION_LINES)
-            });
-            evidence.add_passages(&format!("Definition of {symbol}"), pieces.collect());
-        }
-        let name = symbol.rsplit(['.', ':', '#']).next().unwrap_or(&symbol);
-        let (uses, total) = text_matches(name, context)?;
-        list(
-            evidence,
-            &format!("Text matches for {name}, which may include other things of that name"),
-            uses,
-            total,
-        );
+        return Ok(Asked::Partly);
     }
-    Ok(())
+    let Some((symbol, asked)) = in_words(&question.text).or_else(|| selected(question, context))
+    else {
+        return Ok(Asked::No);
+    };
+    let defined = context.index.definitions(&context.view, &symbol)?;
+    if defined.len() <= MAX_DEFINITIONS_SHOWN {
+        let pieces = defined.iter().flat_map(|(document, it)| {
+            around(document, it.name_line, it.name_line, MAX_DEFINITION_LINES)
+        });
+        evidence.add_passages(&format!("Definition of {symbol}"), pieces.collect());
+    } else {
+        let lines = defined
+            .iter()
+            .take(MAX_DEFINITIONS_LISTED)
+            .map(|(document, it)| Piece::new(document, it.name_line, it.name_line, &it.qualified));
+        evidence.add_lines(format!("{} definitions of {symbol}", defined.len()), lines.collect());
+    }
+    let name = symbol.rsplit(['.', ':', '#']).next().unwrap_or(&symbol);
+    let (uses, total) = text_matches(name, &defined, context)?;
+    let title = format!("Text matches for {name}, which may include other things of that name");
+    list(evidence, &title, uses, total);
+    if defined.is_empty() {
+        return Ok(Asked::Partly);
+    }
+    if total == 0 {
+        evidence.gaps.push(format!("Outside its definition and comments, no line holds {name}."));
+    }
+    evidence.subject = Subject::Uses;
+    Ok(asked)
 }
 
 /// The symbol whose uses a question asks for.
-fn symbol(question: &Question, context: &Context) -> Option<String> {
+fn in_words(question: &str) -> Option<(String, Asked)> {
     static FORMS: LazyLock<Regex> = LazyLock::new(|| {
-        let name =
-            r"(?:the )?`?\.?([A-Za-z_$][A-Za-z0-9_$]*(?:(?:\.|::|#)[A-Za-z0-9_$]+)*)(?:\(\)?)?`?";
+        let name = r"(?:the )?`?\.?([A-Za-z_$][A-Za-z0-9_$]*(?:(?:\.|::|#)[A-Za-z0-9_$]+)*)(?:\(\)?)?`?(?: [a-z]+)??";
+        let before = r"(?:who|what|which [a-z]+) (?:still |else )?(?:calls?|uses?|depends? on)|(?:callers|uses|usages|call sites) of|(?:calls|references) to|(?:if|can|safe to) (?:i |we )?(?:safely )?(?:change|rename|remove|delete)d?(?: the [a-z]+ (?:[a-z]+ )?of)?";
         let forms = format!(
-            r"(?i-u)(?:(?:who|what|which [a-z]+) (?:calls?|uses?)|(?:callers|uses|usages|call sites) of|references to) {name}(?: [a-z]+)?\s*(?:[?.,]|and|$)|where (?:is|are) {name}(?: [a-z]+)? (?:used|called|referenced)"
+            r"(?i-u)\b(?:{before}) {name}\s*(?:[?,]|\.\s|\.?$|\b(?:and|in|from|with)\b)|\b(?:is|are) {name} (?:still |ever )?(?:used|called|referenced)\b"
         );
         Regex::new(&forms).expect("the forms are valid")
     });
-    let asked = FORMS.captures(&question.text).and_then(|found| found.get(1).or(found.get(2)));
-    let asked = asked
-        .map(|name| name.as_str().to_owned())
-        .filter(|name| !["this", "it", "that"].contains(&name.as_str()));
-    asked.or_else(|| {
-        let span = question.selection.as_ref().filter(|_| question.intent == Intent::Usage)?;
-        let outline = outline(&*context.view.read_unstaged(&span.path).ok()?);
-        let selected = outline
-            .definitions
-            .iter()
-            .find(|it| (span.start_line..=span.end_line).contains(&it.name_line));
-        Some(selected.or_else(|| outline.enclosing(span.start_line))?.qualified.clone())
-    })
+    let found = FORMS.captures(question)?;
+    let name = found.get(1).or(found.get(2))?.as_str();
+    let is_pronoun = ["this", "it", "that", "these", "they", "them"].contains(&name);
+    (!is_pronoun).then(|| (name.to_owned(), Asked::beside(question, &[&found[0]])))
 }
 
-/// The files that hold a word, source first, and the number of such lines.
-fn text_matches(name: &str, context: &Context) -> Result<(Uses, usize)> {
-    let search = Search::new(&Query {
-        pattern: name.into(),
-        literal: true,
-        word: true,
-        ..Query::default()
-    })?;
-    let (mut uses, mut total) = (Uses::new(), 0);
-    context.index.search(&context.view, &search, &context.cancel, |found| {
-        total += found.lines.len();
-        let at = uses.partition_point(|(other, _)| role(&other.path) <= role(&found.document.path));
-        uses.insert(at, (found.document, found.lines.iter().map(|line| line.number).collect()));
-        uses.truncate(MAX_USES);
+fn selected(question: &Question, context: &Context) -> Option<(String, Asked)> {
+    let span = question.selection.as_ref().filter(|_| question.intent == Intent::Usage)?;
+    let outline = outline(&*context.view.read_unstaged(&span.path).ok()?);
+    let lines = span.start_line..=span.end_line;
+    let selected = outline.definitions.iter().find(|it| lines.contains(&it.name_line));
+    let symbol = selected.or_else(|| outline.enclosing(span.start_line))?;
+    Some((symbol.qualified.clone(), Asked::Partly))
+}
+
+/// The lines that hold a name, but for its definitions and comments, and their number. Source comes
+/// first, and in it the files that also name the symbol's owner.
+fn text_matches(
+    name: &str,
+    defined: &[(Arc<Document>, Definition)],
+    context: &Context,
+) -> Result<(Uses, usize)> {
+    let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
+    let owner = defined.first().filter(|_| defined.len() <= MAX_DEFINITIONS_SHOWN);
+    let owner = owner.and_then(|(_, it)| it.qualified.rsplit('.').nth(1));
+    let (mut files, mut total) = (Vec::new(), 0);
+    context.index.search(&context.view, &Search::new(&query)?, &context.cancel, |found| {
+        let document = found.document;
+        let defines = |number| {
+            defined.iter().any(|(other, it)| it.name_line == number && other.path == document.path)
+        };
+        let uses = found.lines.iter().filter(|line| {
+            let text = line.text(&document).trim_start();
+            !defines(line.number) && !COMMENT_OPENINGS.iter().any(|it| text.starts_with(it))
+        });
+        let lines: Vec<_> = uses.map(|line| line.number).collect();
+        if !lines.is_empty() {
+            total += lines.len();
+            let is_stranger =
+                owner.is_some_and(|it| word_starts(document.text(), it).next().is_none());
+            let order = (role(&document.path), is_stranger);
+            files.insert(
+                files.partition_point(|(other, _)| *other <= order),
+                (order, (document, lines)),
+            );
+            files.truncate(MAX_USES);
+        }
         ControlFlow::Continue(())
     })?;
-    Ok((uses, total))
+    Ok((files.into_iter().map(|(_, uses)| uses).collect(), total))
 }
 
 /// One line for each definition that holds a use, so that one busy function cannot fill the list.

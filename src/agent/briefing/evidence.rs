@@ -1,29 +1,42 @@
 //! Chooses the evidence for a question. The briefing and the local answer print the same choice.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
-use super::{callers, named, overview, selection};
+use super::wording::Asked;
+use super::{Piece, callers, changes, named, overview, selection};
 use crate::answer::{Event, Events, Intent, Question};
-use crate::search::{Budget, Hit};
+use crate::search::Budget;
 use crate::tools::{Context, Page, find_code, git_history};
-use crate::workspace::Document;
 
 /// Poor matches are only a lead, so they get little room.
 const WEAK_PASSAGES: usize = 3;
 
 #[derive(Default)]
 pub struct Evidence {
+    pub subject: Subject,
     /// The most telling first.
     pub sections: Vec<Section>,
     /// What the question points at and could not be found, one line each.
     pub gaps: Vec<String>,
     /// What the ranked search looked for and where, if there was one.
     pub searched: Option<String>,
+    /// The question's words that are in no file, as a sentence.
+    pub absent: Option<String>,
     /// The question points at nothing, and its words match nothing well.
     pub is_guess: bool,
     pub has_map: bool,
+}
+
+/// What the evidence leads with.
+#[derive(Clone, Copy, Default)]
+pub enum Subject {
+    #[default]
+    Matches,
+    Places,
+    Uses,
+    Overview,
+    Changes,
+    History,
 }
 
 pub struct Section {
@@ -36,24 +49,6 @@ pub enum Body {
     /// Single lines, each file's together.
     Lines(Vec<Piece>),
     Text(Page),
-}
-
-pub struct Piece {
-    pub document: Arc<Document>,
-    pub first: u32,
-    pub last: u32,
-    pub title: String,
-}
-
-impl Piece {
-    pub fn new(document: &Arc<Document>, first: u32, last: u32, title: impl Into<String>) -> Self {
-        Self {
-            document: document.clone(),
-            first: first.max(1),
-            last: last.min(document.line_count()),
-            title: title.into(),
-        }
-    }
 }
 
 pub fn refresh_index(context: &Context, events: &Events) -> Result<()> {
@@ -77,6 +72,7 @@ impl Evidence {
         if let Some(span) =
             question.selection.as_ref().filter(|_| question.intent == Intent::History)
         {
+            evidence.subject = Subject::History;
             let mut page = Page::new(max_text_bytes);
             match git_history::explain(context, span, &mut page) {
                 Ok(()) => evidence.sections.push(Section {
@@ -89,48 +85,53 @@ impl Evidence {
             }
             return Ok(evidence);
         }
+        let half = Budget {
+            limit: budget.limit.map(|count| count / 2),
+            lines: budget.lines.map(|count| count / 2),
+        };
+        // Beside a selection, "this branch" and "this code" are about the selection.
+        if question.selection.is_none() {
+            if changes::add(&mut evidence, &question.text, max_text_bytes, context) == Asked::Only {
+                return Ok(evidence);
+            }
+            let asked = overview::is_asked_for(&question.text, &context.view);
+            if asked != Asked::No && evidence.sections.is_empty() {
+                let budget = if asked == Asked::Only { budget } else { half };
+                overview::add(&mut evidence, context, budget)?;
+                evidence.subject = Subject::Overview;
+                if asked == Asked::Only {
+                    return Ok(evidence);
+                }
+            }
+        }
         refresh_index(context, events)?;
-        let prose = named::add(&mut evidence, &question.text, context)?;
-        callers::add(&mut evidence, question, context)?;
-        if evidence.sections.is_empty() && overview::is_asked_for(&question.text) {
-            overview::add(&mut evidence, &context.view, budget)?;
+        let prose = named::add(&mut evidence, &question.text, budget.limit, context)?;
+        if callers::add(&mut evidence, question, context)? == Asked::Only {
             return Ok(evidence);
         }
-
-        let pointed = !evidence.sections.is_empty();
-        let budget = match pointed {
-            true => Budget {
-                limit: budget.limit.map(|count| count / 2),
-                lines: budget.lines.map(|count| count / 2),
-            },
-            false => budget,
-        };
-        let found = context.index.find(
-            &context.view,
-            &format!("{prose} {selected_words}"),
-            budget,
-            &context.cancel,
-        )?;
-        evidence.searched = Some(find_code::searched(&found, &context.view)?);
-        evidence.is_guess = found.weak && !pointed;
-        let piece = |hit: &Hit| {
-            Piece::new(&hit.document, hit.start_line, hit.end_line, find_code::title(hit, context))
-        };
-        let pieces = found
-            .hits
-            .iter()
-            .take(if found.weak { WEAK_PASSAGES } else { usize::MAX })
-            .map(piece)
-            .collect();
-        evidence.add_passages(
-            if found.weak { "Closest passages, which match poorly" } else { "Best matches" },
-            pieces,
-        );
+        let budget = if evidence.sections.is_empty() { budget } else { half };
+        evidence.add_matches(&format!("{prose} {selected_words}"), budget, context)?;
         if evidence.is_guess {
-            let budget = Budget { lines: budget.lines.map(|count| count / 2), ..budget };
-            overview::add(&mut evidence, &context.view, budget)?;
+            overview::add(&mut evidence, context, half)?;
         }
         Ok(evidence)
+    }
+
+    fn add_matches(&mut self, words: &str, budget: Budget, context: &Context) -> Result<()> {
+        let found = context.index.find(&context.view, words, budget, &context.cancel)?;
+        self.searched = Some(find_code::searched(&found, &context.view)?);
+        self.absent = find_code::absent(&found);
+        self.is_guess = found.weak && self.sections.is_empty();
+        let mut pieces = find_code::pieces(&found, context);
+        if found.weak {
+            pieces.truncate(WEAK_PASSAGES);
+            self.add_passages("Closest passages, which match poorly", pieces);
+        } else if budget.limit.is_some() {
+            self.add_passages("Best matches", pieces);
+        } else {
+            self.add_passages("Best matches", find_code::widen(pieces, &context.index));
+        }
+        Ok(())
     }
 
     /// Adds those of the pieces, or their parts, that no earlier one holds.

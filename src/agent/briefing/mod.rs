@@ -1,21 +1,24 @@
 //! The first message of a question: the evidence that a local search can find, then the question.
 
 mod callers;
+mod changes;
 mod evidence;
 mod frames;
 mod named;
 mod overview;
 mod selection;
+mod wording;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use evidence::{Body, Evidence, Piece, Section, refresh_index};
+pub use evidence::{Body, Evidence, Section, Subject, refresh_index};
 
 use crate::answer::{Events, Question};
 use crate::citation::{Ledger, Shown};
 use crate::search::Budget;
+use crate::tools::find_code::{self, Piece};
 use crate::tools::{Context, Page, tree};
 
 const PASSAGE_LINES: usize = 400;
@@ -43,7 +46,7 @@ pub fn write(opening: Opening, context: &Context, events: &Events) -> Result<(St
         let lines =
             if is_follow_up { FOLLOW_UP_LINES } else { PASSAGE_LINES }.min(page.room_in_lines());
         let budget = Budget { limit: None, lines: Some(lines) };
-        let evidence = Evidence::gather(&question, budget, max_bytes / 2, context, events)?;
+        let evidence = Evidence::gather(&question, budget, max_bytes * 3 / 4, context, events)?;
         if !is_follow_up && !evidence.has_map {
             let paths: Vec<_> =
                 context.view.listing()?.files.iter().map(|file| file.path.as_str()).collect();
@@ -85,14 +88,14 @@ fn print(section: &Section, max_bytes: usize, in_window: &Ledger) -> Page {
     let mut page = Page::of(max_bytes, &format!("\n# {}", section.title));
     match &section.body {
         Body::Passages(pieces) => {
-            for Piece { document, first, last, title } in pieces {
-                if in_window.showed(document, *first, *last) {
-                    page.line(format!("## {}:{first}-{last} is above, unchanged.", document.path));
-                } else if page.passage(document, *first, *last, title) < *last {
-                    page.line("[The rest did not fit.]");
-                    break;
-                }
+            let (above, new): (Vec<_>, Vec<_>) = pieces
+                .iter()
+                .cloned()
+                .partition(|it| in_window.showed(&it.document, it.first, it.last));
+            for Piece { document, first, last, .. } in above {
+                page.line(format!("## {}:{first}-{last} is above, unchanged.", document.path));
             }
+            find_code::print(&mut page, &new);
         }
         Body::Lines(pieces) => {
             for file in pieces.chunk_by(|a, b| a.document.path == b.document.path) {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::frames::{Frame, frames};
 use super::selection::around;
-use super::{Evidence, Piece};
+use super::{Evidence, Piece, Subject};
 use crate::search::outline::outline;
 use crate::tools::Context;
 use crate::workspace::{Document, View, ends_with_path, with_slashes};
@@ -25,44 +25,56 @@ const MAX_OUTLINE_LINES: usize = 60;
 const MAX_PROSE_BYTES: usize = 2000;
 const DEPENDENCY_FOLDERS: [&str; 5] =
     ["site-packages/", "dist-packages/", "node_modules/", "registry/src/", "pkg/mod/"];
-const RUNTIME_FOLDERS: [&str; 10] = [
-    "/lib/python",
-    "/Lib/",
-    "/rustc/",
-    "/rustlib/",
-    "/go/src/runtime/",
-    "/usr/local/go/",
-    "/usr/lib/",
-    "node:",
-    "java/lang/",
-    "jdk/",
+#[rustfmt::skip]
+const RUNTIME_FOLDERS: [&str; 11] = [
+    "/lib/python", "/Lib/", "<frozen ", "/rustc/", "/rustlib/",
+    "/go/src/runtime/", "/usr/local/go/", "/usr/lib/", "node:", "java/lang/", "jdk/",
 ];
 
 /// Returns the words of the question that are left for the ranked search.
-pub fn add(evidence: &mut Evidence, question: &str, context: &Context) -> Result<String> {
+pub fn add(
+    evidence: &mut Evidence,
+    question: &str,
+    max_frames: Option<usize>,
+    context: &Context,
+) -> Result<String> {
     let view = &context.view;
     let (mut frames, mut prose) = frames(question);
+    if question.contains("most recent call last") {
+        frames.reverse();
+    }
     let mut seen = HashSet::new();
     frames.retain(|frame| seen.insert((frame.path.clone(), frame.first)));
     keep_ends(&mut frames, MAX_FRAMES);
-    let (mut found, mut gaps) = (Vec::new(), Vec::new());
+    let (mut found, mut gaps, mut in_runtime) = (Vec::<Vec<Piece>>::new(), Vec::new(), 0);
     for frame in &frames {
         match file(frame, view)? {
             Ok(document) => {
-                found.push((lines(frame, &document, &mut gaps), is_dependency(&document.path)))
+                let mut pieces = lines(frame, &document, &mut gaps);
+                pieces.retain(|_| {
+                    !found.iter().flatten().any(|it| it.holds(&document.path, frame.first))
+                });
+                found.extend((!pieces.is_empty()).then_some(pieces));
             }
+            Err(_) if is_runtime(&frame.path) => in_runtime += 1,
             Err(why) => gaps.push(format!("{}:{} {why}.", frame.path, frame.first)),
         }
     }
-    // The workspace's own frames matter most, so a dependency's make way from the middle.
-    while found.len() > MAX_FRAMES_SHOWN {
-        let from_middle = |&at: &usize| (!found[at].1, at.abs_diff(found.len() / 2));
-        found.remove((0..found.len()).min_by_key(from_middle).unwrap_or_default());
+    if in_runtime > 0 {
+        gaps.push(format!("Frames in the language's own library are not shown: {in_runtime}."));
     }
-    evidence.add_passages(
-        "Lines that the question names",
-        found.into_iter().flat_map(|(pieces, _)| pieces).collect(),
-    );
+    // The first frame is where it failed. After that the workspace's own matter most, so a
+    // dependency's make way first, from the middle.
+    while found.len() > max_frames.unwrap_or(MAX_FRAMES_SHOWN).max(1) {
+        let from_middle = |&at: &usize| {
+            (!is_dependency(&found[at][0].document.path), at.abs_diff(found.len() / 2))
+        };
+        found.remove((1..found.len()).min_by_key(from_middle).unwrap_or_default());
+    }
+    if evidence.sections.is_empty() && !found.is_empty() {
+        evidence.subject = Subject::Places;
+    }
+    evidence.add_passages("Lines that the question names", found.concat());
     keep_ends(&mut gaps, MAX_GAPS);
     evidence.gaps.extend(gaps);
 
@@ -85,6 +97,10 @@ fn is_dependency(path: &str) -> bool {
     DEPENDENCY_FOLDERS.iter().any(|folder| path.contains(folder))
 }
 
+fn is_runtime(path: &str) -> bool {
+    !is_dependency(path) && RUNTIME_FOLDERS.iter().any(|folder| path.contains(folder))
+}
+
 /// The file that a frame means: the one whose path shares the longest end with the frame's.
 fn file(frame: &Frame, view: &View) -> Result<Result<Arc<Document>, String>> {
     let path = frame.path.trim_start_matches("./");
@@ -93,8 +109,7 @@ fn file(frame: &Frame, view: &View) -> Result<Result<Arc<Document>, String>> {
     }
     let mut fitting: Vec<_> =
         view.dependencies().by_suffix(path).iter().map(|file| with_slashes(file)).collect();
-    let is_foreign =
-        is_dependency(path) || RUNTIME_FOLDERS.iter().any(|folder| path.contains(folder));
+    let is_foreign = is_dependency(path) || is_runtime(path);
     if fitting.is_empty() || !is_foreign {
         let shared = |other: &str| {
             path.rsplit('/').zip(other.rsplit('/')).take_while(|(a, b)| a == b).count()

@@ -1,15 +1,15 @@
 //! Reading a definition by its name, with the places of what it calls.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 
-use super::{PAGE_LINES, list_definitions};
-use crate::search::outline::{Definition, calls, outline};
-use crate::search::{Role, role};
+use super::{PAGE_LINES, callees, list_definitions};
+use crate::search::outline::Definition;
+use crate::search::{Query, Role, Search, declared_name, role};
 use crate::tools::{Context, Page};
-use crate::workspace::Document;
+use crate::workspace::{Document, Listing};
 
 /// A name with more definitions than this gets a list to choose from.
 const MAX_READ: usize = 3;
@@ -17,38 +17,64 @@ const MAX_LISTED: usize = 40;
 /// A container longer than this is shown as its start and its members.
 const MAX_CONTAINER_LINES: u32 = 150;
 const CONTAINER_START_LINES: u32 = 50;
-const MAX_CALLEES: usize = 24;
+/// The files of a dependency that are parsed in search of a name.
+const MAX_PACKAGE_FILES: usize = 40;
 
-type Found = (Arc<Document>, Definition);
+pub type Found = (Arc<Document>, Definition);
 
-pub fn read(symbol: &str, document: Option<Arc<Document>>, context: &Context) -> Result<Page> {
-    let mut found = match &document {
-        Some(document) => defined_in(document, symbol),
-        None => {
-            context.index.refresh(&context.view, &|_, _| {}, &context.cancel)?;
-            context.index.definitions(&context.view, symbol)?
-        }
-    };
+pub fn in_workspace(symbol: &str, context: &Context) -> Result<Page> {
+    context.index.refresh(&context.view, &|_, _| {}, &context.cancel)?;
+    let found = context.index.definitions(&context.view, symbol)?;
     if found.is_empty() {
-        let Some(document) = document else {
-            bail!(
-                "No definition of {symbol} is in the workspace. Try search, with `package` if it is a dependency's."
-            );
-        };
+        bail!(
+            "No definition of {symbol} is in the workspace. Try search, or give `package` if it is a dependency's."
+        );
+    }
+    Ok(print(symbol, found, MAX_READ, context))
+}
+
+pub fn in_file(symbol: &str, document: &Arc<Document>, context: &Context) -> Result<Page> {
+    let found = defined_in(document, symbol, context);
+    if found.is_empty() {
         let mut contents = Page::new(context.max_chars / 4);
-        list_definitions(&mut contents, outline(&document).definitions.iter());
+        list_definitions(&mut contents, context.index.outline(document).definitions.iter());
         bail!(
             "{} does not define {symbol}. Leave out `path` to look everywhere.\n{}",
             document.path,
             contents.text()
         );
     }
+    Ok(print(symbol, found, usize::MAX, context))
+}
+
+pub fn in_package(symbol: &str, files: &Listing, context: &Context) -> Result<Page> {
+    let name = symbol.trim_end_matches("()").rsplit(['.', ':', '#']).next().unwrap_or(symbol);
+    let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
+    let mut holders = Vec::new();
+    Search::new(&query)?.in_listing(&context.view, files, &context.cancel, |it| {
+        let declares = it.lines.iter().any(|at| declared_name(at.text(&it.document)) == Some(name));
+        holders.push((!declares, it.document.path.clone()));
+        ControlFlow::Continue(())
+    })?;
+    holders.sort();
+    let documents =
+        holders.iter().take(MAX_PACKAGE_FILES).filter_map(|(_, path)| context.view.read(path).ok());
+    let found: Vec<_> = documents.flat_map(|it| defined_in(&it, symbol, context)).collect();
+    if found.is_empty() {
+        bail!("That package has no definition of {symbol}. Try the bare name, or search.");
+    }
+    // Overloads count as definitions, and a dependency's are costly to ask for twice.
+    Ok(print(symbol, found, MAX_READ * 3, context))
+}
+
+/// Reads the definitions in source if there are at most `most`, and lists the others.
+fn print(symbol: &str, mut found: Vec<Found>, most: usize, context: &Context) -> Page {
+    found.sort_by_key(|(document, _)| role(&document.path));
     found.dedup_by_key(|(document, definition)| (document.path.clone(), definition.name_line));
     let in_source =
         found.iter().filter(|(document, _)| role(&document.path) == Role::Source).count();
     let best = if in_source > 0 { in_source } else { found.len() };
-    let (to_read, to_list) =
-        found.split_at(if best <= MAX_READ || document.is_some() { best } else { 0 });
+    let (to_read, to_list) = found.split_at(if best <= most { best } else { 0 });
     let mut page = Page::new(context.max_chars);
     for (document, definition) in to_read {
         show(&mut page, document, definition, context);
@@ -63,11 +89,13 @@ pub fn read(symbol: &str, document: Option<Arc<Document>>, context: &Context) ->
             page.brief(document, *name_line, &format!("{qualified} {}:", document.path));
         }
     }
-    Ok(page)
+    page
 }
 
-fn defined_in(document: &Arc<Document>, symbol: &str) -> Vec<Found> {
-    outline(document)
+fn defined_in(document: &Arc<Document>, symbol: &str, context: &Context) -> Vec<Found> {
+    context
+        .index
+        .outline(document)
         .named(symbol)
         .into_iter()
         .map(|definition| (document.clone(), definition.clone()))
@@ -76,7 +104,7 @@ fn defined_in(document: &Arc<Document>, symbol: &str) -> Vec<Found> {
 
 fn show(page: &mut Page, document: &Arc<Document>, definition: &Definition, context: &Context) {
     let &Definition { start_line, end_line, .. } = definition;
-    let outline = outline(document);
+    let outline = context.index.outline(document);
     let is_member =
         |other: &&Definition| other.name_line > definition.name_line && other.end_line <= end_line;
     let members = outline.definitions.iter().filter(is_member);
@@ -100,37 +128,5 @@ fn show(page: &mut Page, document: &Arc<Document>, definition: &Definition, cont
     if is_long_container {
         return list_definitions(page, members);
     }
-    let place = |name: &String| -> Vec<Found> {
-        let here = outline.named(name);
-        let sibling = here
-            .iter()
-            .find(|other| other.parent == definition.parent)
-            .or(here.first().filter(|_| here.len() == 1));
-        match sibling {
-            Some(&other) if other.name_line != definition.name_line => {
-                vec![(document.clone(), other.clone())]
-            }
-            _ if context.cancel.is_cancelled() => Vec::new(),
-            _ => context.index.definitions(&context.view, name).unwrap_or_default(),
-        }
-    };
-    let mut names = calls(document, definition);
-    names.truncate(MAX_CALLEES);
-    let mut heading = Some("It calls (matched by name):");
-    for (name, mut places) in names.iter().zip(names.par_iter().map(place).collect::<Vec<_>>()) {
-        let is_own = |(other, callee): &Found| {
-            other.path == document.path && (start_line..=end_line).contains(&callee.name_line)
-        };
-        places.retain(|found| role(&found.0.path) == Role::Source && !is_own(found));
-        if let Some(heading) = heading.take_if(|_| !places.is_empty()) {
-            page.line(heading);
-        }
-        if places.len() > 2 {
-            page.line(format!("{name}: several definitions"));
-            continue;
-        }
-        for (other, callee) in &places {
-            page.brief(other, callee.name_line, &format!("{}:", other.path));
-        }
-    }
+    callees::list(page, document, definition, context);
 }

@@ -18,14 +18,10 @@ const MAX_ROW_BYTES: usize = 180;
 const LEAD_BYTES: usize = 60;
 
 pub fn write(page: &mut Page, tally: &Tally<'_>, context: &Context) {
-    let plural = |count: usize| if count == 1 { "" } else { "s" };
     let Tally { lines, files, .. } = *tally;
-    page.line(format!(
-        "{lines} text match{} in {files} file{}: {}",
-        plural(lines).replace('s', "es"),
-        plural(files),
-        tally.folders()
-    ));
+    let matches = if lines == 1 { "match" } else { "matches" };
+    let places = if files == 1 { "file" } else { "files" };
+    page.line(format!("{lines} text {matches} in {files} {places}: {}", tally.folders()));
     let (shown, _) = tally.kept.split_at(files.min(MAX_FILES));
     let printed_with =
         |quota: usize| shown.iter().map(|kept| kept.matches.lines.len().min(quota)).sum::<usize>();
@@ -78,6 +74,8 @@ fn file(
     let fitted = chosen.iter().take_while(|&&number| {
         let enclosing =
             outline.enclosing(number).map(|it| (it.qualified.as_str(), it.name_line, it.end_line));
+        // A one-line definition with no owner is its own heading.
+        let enclosing = enclosing.filter(|&(name, first, last)| first < last || name.contains('.'));
         if enclosing != owner && number >= next {
             section.line(enclosing.map_or("at the top level".into(), |(name, first, last)| {
                 format!("in {name} {first}-{last}")

@@ -108,7 +108,7 @@ Tired"#;
         "## src/client.py:3-4 fetch",
         "src/config.py:2 does not hold the trace's line, which is now line 7",
         "fits several files, so none is shown: a/util.py, b/util.py",
-        "json/decoder.py:1 is not among",
+        "Frames in the language's own library are not shown: 1.",
         "gone/core.py:5 is in a dependency that is not installed",
         "site-packages/pool/retry.py:1-2 again",
     ];
@@ -144,4 +144,97 @@ fn callers_are_grouped_by_definition_and_labelled_as_text_matches() {
         &briefing(shop(), "Who calls `load`?"),
         &["# Definition of load", "Text matches for load", "in fetch: 4\treturn load()"],
     );
+}
+
+#[test]
+fn each_wording_of_a_question_about_uses_lists_them_without_comments() {
+    for question in [
+        "What would break if I changed the signature of load?",
+        "Is load() still used anywhere?",
+        "Can I safely remove `load`?",
+        "who calls the load function in the client?",
+    ] {
+        let project = shop();
+        project.write("src/notes.py", "# load is slow\n");
+        assert_holds(&briefing(project, question), &["of that name (all 2)", "in fetch: 4"]);
+    }
+    let run = shop().run(&["ask", "Who calls fetch?"]);
+    assert_holds(&run.stdout, &["Outside its definition and comments, no line holds fetch."]);
+}
+
+#[test]
+fn a_file_s_passages_come_joined_in_order_with_the_constants_that_they_use() {
+    let filler = "def other():\n    pass\n\n".repeat(20);
+    let text = format!(
+        "LIMIT = 7\n\n{filler}def walrus():\n    return 1\n\ndef walrus_tusk():\n    return LIMIT\n"
+    );
+    let sent = briefing(Project::new(&[("zoo.py", &text)]), "How long is a walrus tusk?");
+    assert_holds(&sent, &["1\tLIMIT = 7", "64\t    return 1\n65\t\n66\tdef walrus_tusk"]);
+}
+
+#[test]
+fn a_long_trace_leads_with_where_it_failed_even_in_a_dependency() {
+    let project = shop();
+    project.write(".gitignore", ".venv\n");
+    project.write(".venv/pyvenv.cfg", "");
+    project.write(".venv/lib/python3.11/site-packages/pool/retry.py", "raise Tired\n");
+    let mut trace = "Traceback (most recent call last):\n".to_owned();
+    for step in 0..15 {
+        project.write(&format!("src/step{step}.py"), "go()\n");
+        trace += &format!("  File \"/srv/src/step{step}.py\", line 1, in <module>\n");
+    }
+    trace += "  File \"/opt/site-packages/pool/retry.py\", line 1, in <module>\nTired";
+    let answer = project.ask(&trace);
+    assert!(cited(&answer)[0].ends_with("pool/retry.py:1-1 verified"), "{answer}");
+    assert_holds(text(&answer["text"]), &["the code at the places", "src/step14.py", "step0.py"]);
+}
+
+#[test]
+fn an_overview_skips_dress_and_says_what_each_module_is() {
+    let project = Project::new(&[
+        ("README.md", "# Kiln\nFires pots.\n\n[![ci](b.svg)](x)\n[x]: https://ci.example\n"),
+        ("Cargo.toml", "# Generated\n\n[package]\nname = 'kiln'\n"),
+        ("src/lib.rs", "#![deny(unsafe_code)]\n// A remark\n\n//! Pottery.\n"),
+        ("src/heat/mod.rs", "//! Keeps the oven hot.\n"),
+        ("src/heat/oven.rs", "struct Part;\npub struct Oven;\n"),
+        ("src/glaze.rs", "//! Colours.\npub fn glaze() {}\n"),
+    ]);
+    for question in [
+        "I'm new here. How is the code organised, and what should I read first?",
+        "Give me an overview of this repo, for a potter",
+    ] {
+        let answer = project.ask(question);
+        let expected = [
+            "an overview",
+            "README.md:1-2\n",
+            "Cargo.toml:3-4",
+            "src/lib.rs:4\n",
+            "src/heat/mod.rs:1 (`//! Keeps the oven hot.`)\n- src/heat/oven.rs:2",
+        ];
+        assert_holds(text(&answer["text"]), &expected);
+    }
+}
+
+#[test]
+fn a_question_about_the_branch_gets_its_diff() {
+    let question = "What changed on this branch?";
+    assert_holds(&briefing(shop(), question), &["The changes cannot be shown: "]);
+    let project = shop();
+    let repository = git2::Repository::init(&project.root).unwrap();
+    let mut index = repository.index().unwrap();
+    index.add_all(["*"], git2::IndexAddOption::DEFAULT, None).unwrap();
+    index.write().unwrap();
+    let tree = repository.find_tree(index.write_tree().unwrap()).unwrap();
+    let author = git2::Signature::now("Test", "test@example.com").unwrap();
+    repository.commit(Some("HEAD"), &author, &author, "Start", &tree, &[]).unwrap();
+    project.write("src/config.py", CONFIG.replace("RETRIES = 3", "RETRIES = 5"));
+    let sent = briefing(project, question);
+    assert_holds(&sent, &["# Changes", "+4\tRETRIES = 5"]);
+    assert!(!sent.contains("Searched"), "{sent}");
+}
+
+#[test]
+fn a_local_answer_names_the_words_that_no_file_holds() {
+    let run = shop().run(&["ask", "What is the request timeout in seconds, roughly?"]);
+    assert_holds(&run.stdout, &["No file holds: roughly.", "REQUEST_TIMEOUT_SECONDS"]);
 }

@@ -117,3 +117,38 @@ fn arguments_that_are_not_json_are_an_error_result_and_traced_as_sent() {
     assert_eq!(project.ask(QUESTION)["trace"][0]["input"], "{\"path\": ");
     assert_holds(&model.request(1).results()[0].text, &["not a JSON object"]);
 }
+
+#[test]
+fn a_callee_is_listed_only_if_something_ties_it_to_the_caller() {
+    let project = Project::new(&[
+        ("geo/ring.py", "class Ring:\n    def append(self): pass\n"),
+        ("jobs/task.py", "class Task:\n    def run(self): pass\n"),
+        (
+            "app/worker.py",
+            "from jobs import Task\nclass Worker:\n    def run(self): pass\n    def work(self):\n        done.append(task.run())\n",
+        ),
+    ]);
+    let (results, _) = results_of(&project, &[("read_file", json!({"symbol": "work"}))]);
+    assert_holds(&results[0].text, &["in Task: jobs/task.py:2"]);
+    assert!(!results[0].text.contains("ring.py"), "{}", results[0].text);
+}
+
+#[test]
+fn a_dependency_is_read_by_symbol_or_by_its_own_path() {
+    let project = shop();
+    project.write(".gitignore", "node_modules\n");
+    project.write("package.json", "{}");
+    project.write("node_modules/pad/package.json", r#"{"name": "pad", "version": "1.0.0"}"#);
+    project.write("node_modules/pad/lib/left.js", "function left() {\n  return 1\n}\n");
+    let reads = [
+        json!({"package": "pad", "symbol": "left"}),
+        json!({"package": "pad", "path": "lib/left.js"}),
+        json!({"package": "pad", "symbol": "right"}),
+        json!({"package": "gone", "symbol": "left"}),
+    ];
+    let (results, _) = results_of(&project, &reads.map(|it| ("read_file", it)));
+    assert_holds(&results[0].text, &["## node_modules/pad/lib/left.js:1-3 function left"]);
+    assert_holds(&results[1].text, &["## node_modules/pad/lib/left.js:1-3"]);
+    assert_holds(&results[2].text, &["no definition of right"]);
+    assert_holds(&results[3].text, &["no dependency named `gone`"]);
+}

@@ -108,3 +108,9 @@ fn ranked_passages_are_citable() {
     assert!(result.contains("## src/api.py:"), "{result}");
     assert_eq!(answer["citations"][0]["status"], "verified");
 }
+
+#[test]
+fn a_one_line_definition_has_no_heading() {
+    let result = searched(&Project::new(&[("a.py", "WALRUS = 1\n")]), json!({"pattern": "walrus"}));
+    assert_eq!(result, "1 text match in 1 file: ./ 1\n## a.py\n1\tWALRUS = 1");
+}

@@ -1,0 +1,46 @@
+//! The diff, for a question about the user's own branch or edits.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::json;
+
+use super::wording::Asked;
+use super::{Body, Evidence, Section, Subject};
+use crate::tools::git_history::GitHistory;
+use crate::tools::{Context, Outcome, Page, Tool};
+
+/// In a pasted log these phrases are not the user's.
+const MAX_QUESTION_BYTES: usize = 1000;
+
+pub fn add(evidence: &mut Evidence, question: &str, max_bytes: usize, context: &Context) -> Asked {
+    static CUE: LazyLock<Regex> = LazyLock::new(|| {
+        let cue = r"(?i-u)\b(?:(?:this|my|our) (?:current )?(?:branch|pr|pull request|merge request|diff)|(?:my|our) (?:local |recent |latest |uncommitted )?(?:changes|edits)|what (?:did|have) (?:i|we) changed?|(?:on|review|summari[sz]e) the (?:current branch|uncommitted changes))\b";
+        Regex::new(cue).expect("the cue is valid")
+    });
+    let Some(cue) = CUE.find(question).filter(|_| question.len() <= MAX_QUESTION_BYTES) else {
+        return Asked::No;
+    };
+    let asked = Asked::beside(question, &[cue.as_str()]);
+    let max_chars = if asked == Asked::Only { max_bytes } else { max_bytes * 2 / 3 };
+    let revision = cue.as_str().to_lowercase().contains("uncommitted").then_some("HEAD");
+    match diff(revision, &Context { max_chars, ..context.clone() }) {
+        Ok(page) => {
+            evidence.subject = Subject::Changes;
+            evidence.sections.push(Section { title: "Changes".into(), body: Body::Text(page) });
+            asked
+        }
+        Err(error) => {
+            evidence.gaps.push(format!("The changes cannot be shown: {error:#}"));
+            Asked::No
+        }
+    }
+}
+
+fn diff(revision: Option<&str>, context: &Context) -> anyhow::Result<Page> {
+    let call: GitHistory = serde_json::from_value(json!({"action": "diff", "revision": revision}))?;
+    match call.run(context)? {
+        Outcome::Page(page) => Ok(page),
+        other => unreachable!("git_history only prints, but gave {other:?}"),
+    }
+}

@@ -1,0 +1,112 @@
+//! A map of the source: its largest top-level modules, what each says it is, and what it defines.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{depth, openings, size, stem};
+use crate::search::outline::{Definition, Kind};
+use crate::search::{Role, role};
+use crate::tools::Context;
+use crate::tools::find_code::Piece;
+use crate::workspace::{Document, FileEntry};
+
+/// A file past this size is more often data or generated than a place to start from.
+const MAX_FILE_BYTES: u64 = 200_000;
+/// A folder that holds this share of the source, such as `src`, is not a module but their home.
+const HOME_PERCENT: u64 = 80;
+const FILES_A_MODULE: usize = 3;
+const DEFINITIONS_A_MODULE: usize = 2;
+/// The files that speak for their folder.
+const FRONTS: [&str; 6] = ["mod", "lib", "doc", "__init__", "index", "package-info"];
+
+/// A file or a folder.
+struct Module<'a> {
+    name: &'a str,
+    files: &'a [&'a FileEntry],
+    bytes: u64,
+}
+
+pub fn map(files: &[FileEntry], count: usize, context: &Context) -> Vec<Piece> {
+    let is_source =
+        |file: &&FileEntry| size(file) <= MAX_FILE_BYTES && role(&file.path) == Role::Source;
+    let sources: Vec<_> = files.iter().filter(is_source).collect();
+    let mut modules = top_level(&sources, 0);
+    modules.truncate(count);
+    modules.par_iter().flat_map_iter(|module| describe(module, context)).collect()
+}
+
+/// The largest first. The paths agree in their first `shared` bytes.
+fn top_level<'a>(files: &'a [&'a FileEntry], shared: usize) -> Vec<Module<'a>> {
+    let entry =
+        |file: &'a FileEntry| file.path[shared..].split_inclusive('/').next().unwrap_or_default();
+    let module = |files: &'a [&'a FileEntry]| Module {
+        name: entry(files[0]),
+        files,
+        bytes: files.iter().map(|file| size(file)).sum(),
+    };
+    let mut modules: Vec<_> = files.chunk_by(|a, b| entry(a) == entry(b)).map(module).collect();
+    modules.sort_by_key(|it| Reverse(it.bytes));
+    let total: u64 = modules.iter().map(|it| it.bytes).sum();
+    match modules.first() {
+        Some(it) if it.name.ends_with('/') && it.bytes * 100 >= total * HOME_PERCENT => {
+            top_level(it.files, shared + it.name.len())
+        }
+        _ => modules,
+    }
+}
+
+fn describe(module: &Module<'_>, context: &Context) -> Vec<Piece> {
+    let name = stem(module.name.trim_end_matches('/'));
+    let read = |file: &&FileEntry| context.view.read_unstaged(&file.path).ok();
+    let top = module.files.iter().map(|file| depth(&file.path)).min().unwrap_or_default();
+    let is_namesake = |file: &FileEntry| stem(&file.path) == name;
+    let fronts = module.files.iter().filter(|file| {
+        depth(&file.path) == top && (is_namesake(file) || FRONTS.contains(&stem(&file.path)))
+    });
+    let summary = fronts.filter_map(read).find_map(|document| {
+        openings::description(&document).map(|line| Piece::new(&document, line, line, ""))
+    });
+
+    let mut files = module.files.to_vec();
+    files.sort_by_key(|file| {
+        let weight = size(file) / (1 + (depth(&file.path) - top) as u64);
+        (!is_namesake(file) || depth(&file.path) > top, Reverse(weight))
+    });
+    let documents = files.iter().take(FILES_A_MODULE).filter_map(read);
+    let mut definitions: Vec<_> = documents.flat_map(|it| weighed(&it, context)).collect();
+    definitions.sort_by_key(|&(weight, _)| Reverse(weight));
+    let main = definitions.into_iter().take(DEFINITIONS_A_MODULE).map(|(_, piece)| piece);
+    summary.into_iter().chain(main).collect()
+}
+
+/// A file's outer definitions, each weighed by its lines and those of its methods.
+fn weighed(document: &Arc<Document>, context: &Context) -> Vec<(u32, Piece)> {
+    let all = &context.index.outline(document).definitions;
+    let lines = |it: &Definition| it.end_line - it.start_line + 1;
+    let is_outer = |it: &&Definition| {
+        !matches!(it.kind, Kind::Impl | Kind::Field | Kind::Module | Kind::Constant | Kind::Type)
+            && it.parent.is_none_or(|parent| all[parent].kind == Kind::Module)
+    };
+    let weigh = |it: &Definition| {
+        let is_member = |other: &&Definition| {
+            other.qualified.rsplit_once('.').is_some_and(|(owner, _)| owner == it.qualified)
+        };
+        let weight = lines(it).max(all.iter().filter(is_member).map(lines).sum());
+        let is_namesake = stem(&document.path).replace('_', "").eq_ignore_ascii_case(&it.name);
+        let weight = if is_namesake { weight * 3 } else { weight };
+        let weight = if is_private(document, it) { weight / 8 } else { weight };
+        (weight, Piece::new(document, it.name_line, it.name_line, ""))
+    };
+    all.iter().filter(is_outer).map(weigh).collect()
+}
+
+fn is_private(document: &Document, definition: &Definition) -> bool {
+    let line = document.line(definition.name_line).trim_start();
+    match document.path.rsplit('.').next() {
+        Some("go") => definition.name.starts_with(char::is_lowercase),
+        Some("rs") => !line.starts_with("pub "),
+        _ => definition.name.starts_with('_') || line.starts_with("private "),
+    }
+}

@@ -1,0 +1,34 @@
+//! Tells a question that asks for one known thing from one that has a subject of its own too.
+
+/// Words that name nothing in any particular codebase.
+const GENERAL_WORDS: &str = "a about all am an and any anything anywhere app application architecture are around as at base \
+    begin big break breaking breaks brief briefly bugs can change changed changes code codebase components crate describe did \
+    do does entry everything explain far files find first fit folders for from get getting give go has have here high how i in \
+    introduce is it its just key laid layout level library list look m made main me modules most important my new of on \
+    organised organized out overall overview package parts picture pieces please point points project purpose quick read \
+    reading repo repository review s short should show so start started structure structured summarise summarize summary tell \
+    the there they this through to together tool tour users ve walk was way we what where which whole will with work works \
+    workspace would wrong you";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asked {
+    No,
+    /// The question has other words, which are worth a search.
+    Partly,
+    Only,
+}
+
+impl Asked {
+    /// For a question that does ask, in the words of `phrases`.
+    pub fn beside(question: &str, phrases: &[&str]) -> Self {
+        let known = || phrases.iter().copied().chain([GENERAL_WORDS]).flat_map(words);
+        match words(question).all(|word| known().any(|it| it.eq_ignore_ascii_case(word))) {
+            true => Self::Only,
+            false => Self::Partly,
+        }
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
