@@ -145,3 +145,16 @@ fn any_answer_is_saved_with_no_model_and_checks_in_a_fresh_clone() {
     let clone = Project::new(&[("src/config.py", CONFIG), ("notes/n.md", &note)]);
     assert_states(&clone, 0, &["moved src/config.py:3-3"]);
 }
+
+#[test]
+fn a_note_reaches_later_briefings_and_is_marked_once_stale() {
+    let files = [("src/config.py", CONFIG), ("notes/config.md", &note(30, 3))];
+    let (project, model) = scripted(&files, [says("First.")]);
+    project.run(&["notes", "check", "--fix"]);
+    project.ask("When do requests time out?");
+    project.write("src/config.py", CONFIG.replace("30", "60"));
+    project.ask("When do requests time out?");
+    let [fresh, stale] = [0, 1].map(|index| model.request(index).first_text());
+    assert!(fresh.contains("Requests time out after 30 s") && !fresh.contains("stale"), "{fresh}");
+    assert!(stale.contains("This note is stale: src/config.py:3 has changed"), "{stale}");
+}
