@@ -31,7 +31,7 @@ fn measure(tree: &Path) -> Vec<(&'static str, Duration)> {
         median(QUESTIONS.map(|it| time(|| session.ask(it))).into()),
     ));
 
-    times.push(("empty round trip", median_time(500, || session.round_trip())));
+    times.push(("empty round trip", median((0..500).map(|_| session.round_trip()).collect())));
     for (feature, method, line) in [
         ("hover on an answer", "hover", 1),
         ("hover on a cited line", "hover", 2),
@@ -40,7 +40,7 @@ fn measure(tree: &Path) -> Vec<(&'static str, Duration)> {
         ("code actions", "codeAction", 1),
         ("document links", "documentLink", 0),
     ] {
-        times.push((feature, median_time(500, || session.at(method, line))));
+        times.push((feature, median((0..500).map(|_| session.at(method, line)).collect())));
     }
 
     let answer = session.ask("Edit the scratch buffer");
@@ -53,10 +53,12 @@ fn measure(tree: &Path) -> Vec<(&'static str, Duration)> {
     ] {
         times.push((feature, median_time(20, || session.command(command, argument.clone()))));
     }
+    let cited = find(&mut session, "retry")["passages"][0]["path"].take();
+    let note = format!("See {}:999999.\n", cited.as_str().unwrap());
     times.push(("apply", median_time(20, || discarded_apply(&mut session, &argument))));
     times.push((
         "diagnostics of an opened note",
-        median_time(10, || note_diagnostics(&mut session)),
+        median_time(10, || note_diagnostics(&mut session, &note)),
     ));
 
     times
@@ -70,9 +72,9 @@ fn discarded_apply(session: &mut Session, argument: &Value) {
     session.client.response(id).unwrap();
 }
 
-fn note_diagnostics(session: &mut Session) {
+fn note_diagnostics(session: &mut Session, text: &str) {
     let note = "notes/bench_scratch.md";
-    session.open(note, &format!("See {SCRATCH}:5000.\n"));
+    session.open(note, text);
     session.client.next("textDocument/publishDiagnostics");
     session
         .client

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::session::{QUESTIONS, SCRATCH, Session, scratch_text, scripted};
-use crate::harness::{corpus, median_time, time};
+use crate::harness::{corpus, median, median_time, time};
 
 pub fn buffers() {
     let Some(tree) = corpus("flask") else { return };
@@ -17,7 +17,7 @@ pub fn buffers() {
         let ask = median_time(3, || session.ask(QUESTIONS[0]));
         // Near the top, where an edit has the most text to move.
         let typing = median_time(999, || (session.keystroke(20), session.round_trip()));
-        let times = [open, typing, median_time(200, || session.at("hover", 1)), ask];
+        let times = [open, typing, median((0..200).map(|_| session.at("hover", 1)).collect()), ask];
         print!(
             "{:.1} MB buffer: {:+.1} MB resident",
             text.len() as f64 / 1e6,

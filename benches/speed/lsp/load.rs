@@ -10,9 +10,9 @@ use super::session::{QUESTIONS, SCRATCH, Session, scratch_text, scripted};
 use crate::harness::{compare, corpus, median, median_time, percentile, time};
 use crate::support::project::Project;
 
-const SILENCE: Duration = Duration::from_secs(30);
+const SILENCE: Duration = Duration::from_secs(15);
 /// Long enough for idle worker threads to end, which they do after ten seconds.
-const SETTLING: Duration = Duration::from_secs(12);
+const SETTLING: Duration = Duration::from_secs(13);
 
 pub fn initialize() {
     let project = Project::new(&[]);
@@ -62,10 +62,10 @@ pub fn busy() {
         while running > 0 {
             // Every request comes after a pause, as a user's does, and has to wake the server.
             sleep(Duration::from_millis(2));
-            empty.push(time(|| session.round_trip()));
+            empty.push(session.round_trip());
             for ((_, method, line), samples) in requests.iter().zip(&mut samples) {
                 sleep(Duration::from_millis(2));
-                samples.push(time(|| session.at(method, *line)));
+                samples.push(session.at(method, *line));
             }
             running -= session
                 .client

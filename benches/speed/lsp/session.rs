@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -67,20 +68,21 @@ impl Session {
     }
 
     /// A request that the server only parses and refuses.
-    pub fn round_trip(&mut self) {
-        self.client.request("askbase/nothing", json!({})).unwrap_err();
+    pub fn round_trip(&mut self) -> Duration {
+        self.client.timed("askbase/nothing", json!({})).1
     }
 
     /// A request on a line of the scratch buffer, counted from 0, which must have a result.
-    pub fn at(&mut self, method: &str, line: u32) {
+    pub fn at(&mut self, method: &str, line: u32) -> Duration {
         let params = json!({
             "textDocument": {"uri": self.uri(SCRATCH)},
             "position": {"line": line, "character": 4},
             "range": range((line, 4), (line, 4)),
             "context": {"diagnostics": [], "triggerKind": 1},
         });
-        let result = self.client.request(&format!("textDocument/{method}"), params).unwrap();
-        assert!(!result.is_null(), "{method} on line {line} has no result");
+        let (result, took) = self.client.timed(&format!("textDocument/{method}"), params);
+        assert!(!result.unwrap().is_null(), "{method} on line {line} has no result");
+        took
     }
 
     /// Types a character, or deletes the one before. Every tenth is a line end.

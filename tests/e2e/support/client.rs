@@ -17,7 +17,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -27,7 +27,9 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct Client {
     server: Child,
     input: Option<ChildStdin>,
-    output: Receiver<Result<Value, String>>,
+    output: Receiver<Result<(Value, Instant), String>>,
+    sent_at: Instant,
+    received_at: Instant,
     next_id: i64,
     unanswered: HashSet<i64>,
     progress_tokens: HashSet<String>,
@@ -94,6 +96,8 @@ impl Client {
             input: server.stdin.take(),
             server,
             output,
+            sent_at: Instant::now(),
+            received_at: Instant::now(),
             next_id: 0,
             unanswered: HashSet::new(),
             progress_tokens: HashSet::new(),
@@ -117,6 +121,14 @@ impl Client {
     pub fn command(&mut self, name: &str, argument: Value) -> Result<Value, Failure> {
         let id = self.send_command(name, argument);
         self.response(id)
+    }
+
+    /// A request's result, and the time from its first byte out to the response's last byte in.
+    /// That leaves out this client's own JSON work.
+    pub fn timed(&mut self, method: &str, params: Value) -> (Result<Value, Failure>, Duration) {
+        let id = self.send(method, params);
+        let sent_at = self.sent_at;
+        (self.response(id), self.received_at - sent_at)
     }
 
     /// Sends a request without waiting, and returns its id.
@@ -149,6 +161,7 @@ impl Client {
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) {
+        self.sent_at = Instant::now();
         self.input.as_mut().unwrap().write_all(bytes).expect("the server reads its input");
     }
 
@@ -231,11 +244,12 @@ impl Client {
     /// The next message, or `None` at the end. Requests that need no decision are answered.
     #[track_caller]
     fn receive(&mut self) -> Option<Value> {
-        let message = match self.output.recv_timeout(PATIENCE) {
+        let (message, received_at) = match self.output.recv_timeout(PATIENCE) {
             Ok(message) => message.expect("the server writes only protocol messages"),
             Err(RecvTimeoutError::Disconnected) => return None,
             Err(RecvTimeoutError::Timeout) => panic!("waited in vain, after {:#?}", self.inbox),
         };
+        self.received_at = received_at;
         let token = || message["params"]["token"].to_string();
         let result = match message["method"].as_str() {
             None => {
@@ -280,7 +294,7 @@ impl Drop for Client {
     }
 }
 
-fn read_message(stdout: &mut BufReader<ChildStdout>) -> Result<Option<Value>, String> {
+fn read_message(stdout: &mut BufReader<ChildStdout>) -> Result<Option<(Value, Instant)>, String> {
     let mut header = String::new();
     while !header.ends_with("\r\n\r\n") && header.matches('\n').count() < 2 {
         if stdout.read_line(&mut header).map_err(|error| error.to_string())? == 0 {
@@ -290,10 +304,11 @@ fn read_message(stdout: &mut BufReader<ChildStdout>) -> Result<Option<Value>, St
     let length = header.strip_prefix("Content-Length: ").and_then(|n| n.strip_suffix("\r\n\r\n"));
     let mut body = vec![0; length.and_then(|n| n.parse().ok()).ok_or(header.clone())?];
     stdout.read_exact(&mut body).map_err(|error| error.to_string())?;
+    let received_at = Instant::now();
     let message: Value = serde_json::from_slice(&body).map_err(|error| error.to_string())?;
     let kinds = ["method", "result", "error"].iter().filter(|key| message.get(key).is_some());
     match message["jsonrpc"] == "2.0" && kinds.count() == 1 {
-        true => Ok(Some(message)),
+        true => Ok(Some((message, received_at))),
         false => Err(message.to_string()),
     }
 }
