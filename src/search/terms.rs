@@ -7,6 +7,9 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The hash of a stem. A collision can only nudge a rank, so 32 bits will do.
 pub type Term = u32;
 
+/// The index gives this term to each file that a program wrote.
+pub const GENERATED: Term = 0;
+
 /// Longer runs are data, such as hashes and base64, unless their script has no spaces.
 const MAX_WORD_BYTES: usize = 100;
 /// Status codes, ports and years are asked about; longer numbers fill tables.
@@ -74,7 +77,7 @@ impl Analyzer {
                 self.joined.push_str(&part.to_lowercase());
             }
             let lower = &self.joined[start..];
-            if lower.len() < 2 || lower.as_bytes()[0].is_ascii_digit() {
+            if (lower.len() < 2 && word.len() > 1) || lower.as_bytes()[0].is_ascii_digit() {
                 continue;
             }
             let stem = match self.stems.get(lower) {
@@ -195,7 +198,7 @@ mod tests {
     #[test]
     fn identifiers_split_in_every_style() {
         assert_eq!(parts("HTTPServer.read_utf8(maxURLs)"), "http server read utf max urls");
-        assert_eq!(parts("__init__ x 404 0xdeadbeef"), "init 404");
+        assert_eq!(parts("__init__ x 404 0xdeadbeef"), "init x 404");
     }
 
     #[test]

@@ -6,13 +6,13 @@
 use rustc_hash::FxHashMap;
 
 use super::declared::declared_name;
-use crate::search::role::name_and_folders;
-use crate::search::terms::{Analyzer, Term, words};
+use crate::search::role::{is_generated, name_and_folders};
+use crate::search::terms::{Analyzer, GENERATED, Term, words};
 use crate::workspace::Document;
 
 /// Only this much of a file counts in choosing files to rank. What is longer is nearly always
 /// generated, and would take most of the indexing time.
-const MAX_RANKED_BYTES: usize = 1 << 20;
+pub const MAX_RANKED_BYTES: usize = 1 << 20;
 /// A longer line is minified code or data, which no one could read in an answer.
 pub const MAX_RANKED_LINE_BYTES: usize = 4000;
 const POSTINGS_PER_BUCKET: usize = 128;
@@ -85,6 +85,9 @@ impl Postings {
         let (name, folders) = name_and_folders(&document.path);
         analyzer.text(name, |term| by_term.entry(term).or_default().in_name = true);
         analyzer.text(folders, |term| by_term.entry(term).or_default().in_folders = true);
+        if text.len() > MAX_RANKED_BYTES || is_generated(document) {
+            by_term.entry(GENERATED).or_default();
+        }
         self.packed.extend(by_term.iter().map(|(&term, counts)| {
             u64::from(term) << 32 | (file as u64) << 8 | u64::from(counts.pack())
         }));

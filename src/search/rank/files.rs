@@ -1,6 +1,7 @@
 //! Stage one: chooses the files worth parsing, from the index alone.
 
-use super::question::Question;
+use super::prior::Priors;
+use super::question::{Question, idf};
 use super::saturate;
 use crate::search::index::Snapshot;
 use crate::search::role::name_and_folders;
@@ -14,8 +15,9 @@ const ALWAYS_READ: usize = 3;
 /// Only this many of the best are weighed by their role.
 const MAX_CONTENDERS: usize = 2000;
 
-const LENGTH_EFFECT: f32 = 0.75;
+const LENGTH_EFFECT: f32 = 0.6;
 const DECLARED_WEIGHT: f32 = 0.5;
+const FOLDER_WEIGHT: f32 = 0.5;
 const FILE_NAME_WEIGHT: f32 = 2.0;
 
 pub struct Chosen<'a> {
@@ -29,7 +31,7 @@ pub fn choose<'a>(
     question: &Question,
     snapshot: &Snapshot,
     files: &'a [FileEntry],
-    prior: impl Fn(&str) -> f32,
+    priors: &Priors,
 ) -> Vec<Chosen<'a>> {
     let mut scored = scores(question, snapshot, files);
     if scored.len() > MAX_CONTENDERS {
@@ -39,7 +41,7 @@ pub fn choose<'a>(
     let best = scored.iter().map(|(_, score)| *score).fold(0.0, f32::max);
     let weigh = |(file, score): (&'a FileEntry, f32)| {
         let size = file.stamp.map_or(0, |stamp| stamp.size);
-        (Chosen { path: &file.path, score: score / best, prior: prior(&file.path) }, size)
+        (Chosen { path: &file.path, score: score / best, prior: priors.of(&file.path) }, size)
     };
     let mut contenders: Vec<_> = scored.into_iter().map(weigh).collect();
     contenders.sort_by(|(a, _), (b, _)| (b.score * b.prior).total_cmp(&(a.score * a.prior)));
@@ -54,7 +56,7 @@ pub fn choose<'a>(
     chosen
 }
 
-/// BM25 over each file's text, the names that it seems to define, and its own name.
+/// BM25 over each file's text, the names that it seems to define, and its path.
 fn scores<'a>(
     question: &Question,
     snapshot: &Snapshot,
@@ -64,13 +66,17 @@ fn scores<'a>(
     let (mut by_text, mut by_name) = (vec![0.0; files.len()], vec![0.0; files.len()]);
     for term in &question.terms {
         let value = term.weight * term.idf;
+        // A word that every file uses can still be the name of only one.
+        let namesakes = term.postings.iter().filter(|it| it.counts.in_name).count();
+        let name_value = term.weight * idf(namesakes, files.len());
         for posting in &term.postings {
             let (file, counts) = (posting.file as usize, posting.counts);
             let length = snapshot.length(file).unwrap_or_default() as f32 / mean_length;
             let uses = counts.uses as f32 / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
             let declared = DECLARED_WEIGHT * saturate(counts.declared as f32);
-            by_text[file] += value * (saturate(uses) + declared);
-            by_name[file] += if counts.in_name { value } else { 0.0 };
+            let folder = if counts.in_folders { FOLDER_WEIGHT } else { 0.0 };
+            by_text[file] += value * (saturate(uses) + declared + folder);
+            by_name[file] += if counts.in_name { name_value } else { 0.0 };
         }
     }
     let mut analyzer = Analyzer::default();

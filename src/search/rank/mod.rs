@@ -2,10 +2,12 @@
 
 mod files;
 mod passages;
+mod prior;
 mod question;
 mod score;
 mod select;
 mod subject;
+mod wording;
 
 use std::sync::Arc;
 
@@ -15,18 +17,18 @@ use tokio_util::sync::CancellationToken;
 
 use self::files::Chosen;
 use self::passages::Source;
+use self::prior::Priors;
 use self::question::Question;
 use super::index::Snapshot;
 use super::terms::Analyzer;
-use super::{Index, Role, check, role};
+use super::{Index, check};
 use crate::answer::{Passage, Span};
 use crate::workspace::{Document, View};
 
 /// A read that finds damage drops the segment, so the next attempt rebuilds it.
 const MAX_ATTEMPTS: usize = 4;
-const TEST_PRIOR: f32 = 0.5;
-const ASKED_TEST_PRIOR: f32 = 0.8;
-const OTHER_PRIOR: f32 = 0.5;
+/// A larger file is cut into windows of lines: parsing it would take longer than all the rest.
+const MAX_PARSED_BYTES: usize = 512 << 10;
 
 /// At most this many passages, and this many lines in all.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +42,8 @@ pub struct Found {
     pub hits: Vec<Hit>,
     /// The words that were looked for.
     pub terms: Vec<String>,
+    /// How many files hold each of them.
+    pub holders: Vec<usize>,
     /// Those of them that are in no file.
     pub absent_terms: Vec<String>,
     /// The workspace does not seem to hold what the question is about.
@@ -75,18 +79,23 @@ impl Index {
         cancel: &CancellationToken,
     ) -> Result<Found> {
         let (snapshot, question) = self.look_up(view, question, cancel)?;
-        let prior = |path: &str| self.prior(view, &question, path);
-        let mut chosen = files::choose(&question, &snapshot, &view.listing()?.files, prior);
+        let files = &view.listing()?.files;
+        let in_roots = |folder| view.roots().iter().map(move |it| format!("{}{folder}", it.prefix));
+        let priors =
+            Priors::new(&question, files, self.notes_dir.iter().flat_map(in_roots).collect());
+        let mut chosen = files::choose(&question, &snapshot, files, &priors);
         let staged = view.staged();
         for path in staged.iter().map(|document| document.path.as_str()) {
             if chosen.iter().all(|file| file.path != path) {
                 let score = chosen.last().map_or(1.0, |file| file.score);
-                chosen.push(Chosen { path, score, prior: prior(path) });
+                chosen.push(Chosen { path, score, prior: priors.of(path) });
             }
         }
         let read = |analyzer: &mut Analyzer, file: &Chosen| {
             let document = view.read(file.path).ok().filter(|_| !cancel.is_cancelled())?;
-            Some(Source::new(document.clone(), self.outline(&document), &question, analyzer))
+            let outline =
+                (document.text().len() <= MAX_PARSED_BYTES).then(|| self.outline(&document));
+            Some(Source::new(document, outline.unwrap_or_default(), &question, analyzer))
         };
         let sources = chosen.into_par_iter().map_init(Analyzer::default, |analyzer, file| {
             read(analyzer, &file).map(|source| (file, source))
@@ -96,10 +105,12 @@ impl Index {
 
         let (scored, values) = score::score(&question, &sources);
         let hits = select::select(scored, &values, budget);
-        let weak = hits.is_empty() || subject::is_missing(&question.sought, snapshot.keys.len());
-        let terms = question.sought.iter().map(|it| it.word.clone()).collect();
-        let absent = question.sought.into_iter().filter(|it| it.holders == 0);
-        Ok(Found { hits, terms, absent_terms: absent.map(|it| it.word).collect(), weak })
+        let sought = &question.wording.sought;
+        let weak = hits.is_empty() || subject::is_missing(sought, files.len());
+        let terms = sought.iter().map(|it| it.word.clone()).collect();
+        let holders = sought.iter().map(|it| it.holders).collect();
+        let absent = sought.iter().filter(|it| it.holders == 0).map(|it| it.word.clone());
+        Ok(Found { hits, terms, holders, absent_terms: absent.collect(), weak })
     }
 
     fn look_up(
@@ -119,22 +130,6 @@ impl Index {
                     return Ok((snapshot, result.context(remedy)?));
                 }
             }
-        }
-    }
-
-    /// How likely a file of this kind is to hold an answer.
-    fn prior(&self, view: &View, question: &Question, path: &str) -> f32 {
-        let is_note = |notes_dir: &String| {
-            let mut in_roots =
-                view.roots().iter().filter_map(|root| path.strip_prefix(&root.prefix));
-            path.ends_with(".md") && in_roots.any(|path| path.starts_with(notes_dir))
-        };
-        match role(path) {
-            Role::Source => 1.0,
-            Role::Test if question.is_about_tests => ASKED_TEST_PRIOR,
-            Role::Test => TEST_PRIOR,
-            Role::Other if self.notes_dir.as_ref().is_some_and(is_note) => 1.0,
-            Role::Other => OTHER_PRIOR,
         }
     }
 }

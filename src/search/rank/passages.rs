@@ -6,16 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::question::{Question, TermSet, members};
-use crate::search::index::postings::MAX_RANKED_LINE_BYTES;
+use crate::search::index::postings::{MAX_RANKED_BYTES, MAX_RANKED_LINE_BYTES};
 use crate::search::outline::{Definition, Kind, Outline};
+use crate::search::role::name_and_folders;
 use crate::search::terms::{Analyzer, Term, words};
 use crate::workspace::Document;
 
 const MAX_LINES: usize = 40;
 /// Prose and data can have very long lines.
 const MAX_PASSAGE_BYTES: usize = 6000;
-/// What follows in a longer file is left to exact search.
-const MAX_READ_BYTES: usize = 4 << 20;
 
 /// A file as one question sees it.
 pub struct Source {
@@ -25,6 +24,8 @@ pub struct Source {
     /// The terms on each line, from line 1 at index 1.
     pub line_terms: Vec<TermSet>,
     pub path_terms: TermSet,
+    /// The term that is the file's whole name, if the question has it.
+    pub name_term: TermSet,
 }
 
 #[derive(Default)]
@@ -41,6 +42,8 @@ pub struct Passage {
     /// The share of the name's parts that the question holds.
     pub name_share: f32,
     pub owner_terms: TermSet,
+    /// It is a member of something that the question names.
+    pub has_named_owner: bool,
     /// The question's identifiers that it defines, a bit for each.
     pub identifiers: u64,
     /// The compound names that it defines, and those that it uses.
@@ -65,10 +68,13 @@ impl Source {
         analyzer: &mut Analyzer,
     ) -> Self {
         let path_terms = question.terms_in(&document.path, analyzer);
+        let mut name_term = 0;
+        analyzer.text(name_and_folders(&document.path).0, |term| name_term = question.bit(term));
+        let identifier = |name: &str| question.wording.identifiers.iter().position(|it| it == name);
         let mut known = FxHashMap::default();
         let mut read =
             |word| *known.entry(word).or_insert_with(|| Word::new(word, question, analyzer));
-        let line_count = document.line_at(MAX_READ_BYTES).min(document.line_count());
+        let line_count = document.line_at(MAX_RANKED_BYTES).min(document.line_count());
         let mut line_terms = vec![0; line_count as usize + 1];
         let mut passages = Vec::new();
         for (lines, definition) in pieces(&document, &outline, line_count) {
@@ -92,6 +98,7 @@ impl Source {
                 let owners =
                     definition.qualified.strip_suffix(&definition.name).unwrap_or_default();
                 passage.owner_terms = words(owners).fold(0, |set, word| set | read(word).terms);
+                passage.has_named_owner = words(owners).last().and_then(identifier).is_some();
             }
             if passage.length > 0 {
                 passages.push(passage);
@@ -101,11 +108,11 @@ impl Source {
             let at = passages.partition_point(|passage| passage.last < definition.name_line);
             let Some(passage) = passages.get_mut(at) else { continue };
             passage.defines.extend(read(&definition.name).compound);
-            if let Some(at) = question.identifiers.iter().position(|it| *it == definition.name) {
+            if let Some(at) = identifier(&definition.name) {
                 passage.identifiers |= 1 << at;
             }
         }
-        Self { document, outline, passages, line_terms, path_terms }
+        Self { document, outline, passages, line_terms, path_terms, name_term }
     }
 }
 

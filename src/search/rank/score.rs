@@ -9,17 +9,22 @@ const LENGTH_EFFECT: f32 = 0.75;
 /// How many uses in the body a term is worth in the passage's name, its owners' and the path.
 const NAME_USES: f32 = 2.0;
 const OWNER_USES: f32 = 2.0;
-const PATH_USES: f32 = 1.0;
-const WHOLE_NAME_WEIGHT: f32 = 0.5;
+const PATH_USES: f32 = 1.5;
+const WHOLE_NAME_WEIGHT: f32 = 0.7;
 const DEFINES_WEIGHT: f32 = 0.5;
-const NEIGHBOUR_WEIGHT: f32 = 0.2;
+const MEMBER_WEIGHT: f32 = 0.2;
+const NEIGHBOUR_WEIGHT: f32 = 0.15;
 /// A short question names a topic, which a whole file shows better than a passage does.
-const SHORT_QUESTION_WORDS: usize = 12;
-const SHORT_FILE_WEIGHT: f32 = 1.0;
-const LONG_FILE_WEIGHT: f32 = 0.5;
+const SHORT_QUESTION_WORDS: usize = 14;
+const LONG_FILE_WEIGHT: f32 = 0.45;
+const SHORT_FILE_WEIGHT: f32 = 0.8;
+/// A topic's file has many passages that match, and often bears its name.
+const MANY_MATCHES_WEIGHT: f32 = 0.2;
+const NAMESAKE_WEIGHT: f32 = 0.15;
+const NAMESAKE_SHARE_WEIGHT: f32 = 0.6;
 /// The best passages lend some of their score to what they call and to what calls them.
 const HOP_SOURCES: usize = 5;
-const HOP_WEIGHT: f32 = 0.5;
+const HOP_WEIGHT: f32 = 0.45;
 
 pub struct Scored<'a> {
     pub source: &'a Source,
@@ -45,7 +50,7 @@ pub fn score<'a>(
     let values = term_values(question, &all);
     score_text(&mut all, &values);
     add_definitions(question, &mut all);
-    add_surroundings(question, &mut all);
+    add_surroundings(question, &values, &mut all);
     add_hop(&mut all);
     all.retain(|it| it.score > 0.0);
     (all, values)
@@ -83,31 +88,46 @@ fn score_text(all: &mut [Scored], values: &[f32]) {
 }
 
 fn add_definitions(question: &Question, all: &mut [Scored]) {
-    for identifier in 0..question.identifiers.len() {
+    for identifier in 0..question.wording.identifiers.len() {
         let defines = |it: &Scored| it.passage.identifiers >> identifier & 1 == 1;
         let share = DEFINES_WEIGHT / (all.iter().filter(|it| defines(it)).count() as f32).sqrt();
         all.iter_mut().filter(|it| defines(it)).for_each(|it| it.score += share);
     }
+    all.iter_mut().filter(|it| it.passage.has_named_owner).for_each(|it| it.score += MEMBER_WEIGHT);
 }
 
 /// Adds for the better neighbour and for the file, applies the prior, and sorts.
-fn add_surroundings(question: &Question, all: &mut [Scored]) {
-    let is_short = question.word_count <= SHORT_QUESTION_WORDS;
-    let file_weight = if is_short { SHORT_FILE_WEIGHT } else { LONG_FILE_WEIGHT };
+fn add_surroundings(question: &Question, values: &[f32], all: &mut [Scored]) {
     for file in all.chunk_by_mut(|a, b| std::ptr::eq(a.source, b.source)) {
+        let for_file = file_score(question, values, file);
         let mut before = 0.0;
         for at in 0..file.len() {
             let neighbour = file.get(at + 1).map_or(0.0, |next| next.score).max(before);
             let it = &mut file[at];
             before = it.score;
             if it.score > 0.0 {
-                it.score += NEIGHBOUR_WEIGHT * neighbour + file_weight * it.file.score;
+                it.score += NEIGHBOUR_WEIGHT * neighbour + for_file;
                 it.score *= it.file.prior;
             }
         }
     }
     scale(all);
     sort(all);
+}
+
+/// What being in this file adds to each of its passages.
+fn file_score(question: &Question, values: &[f32], passages: &[Scored]) -> f32 {
+    let Scored { file, source, .. } = passages[0];
+    if question.wording.word_count > SHORT_QUESTION_WORDS {
+        return LONG_FILE_WEIGHT * file.score;
+    }
+    let matches = passages.iter().map(|it| it.score * it.score).sum::<f32>().sqrt();
+    let share = worth(source.name_term, values) / worth(question.own_terms, values);
+    let namesake = match source.name_term {
+        0 => 0.0,
+        _ => NAMESAKE_WEIGHT + NAMESAKE_SHARE_WEIGHT * share.min(1.0),
+    };
+    SHORT_FILE_WEIGHT * file.score + MANY_MATCHES_WEIGHT * matches + namesake
 }
 
 fn add_hop(all: &mut [Scored]) {

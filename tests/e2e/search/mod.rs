@@ -2,6 +2,7 @@
 
 mod exact;
 mod index;
+mod ranking;
 mod same_matches;
 mod tool;
 

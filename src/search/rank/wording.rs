@@ -1,0 +1,171 @@
+//! Reads a question: which words to look for, and which of them are names.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::search::terms::{Analyzer, Term, is_unspaced, words};
+
+/// Of a longer question, such as a pasted log, only this much of each end is read.
+const MAX_END_BYTES: usize = 1500;
+/// A question with more words has enough to go on, and no other spellings are tried.
+const MAX_RESPELLED_WORDS: usize = 100;
+/// A passage has a bit for each.
+const MAX_IDENTIFIERS: usize = u64::BITS as usize;
+/// Code shortens words: `config` counts a little for "configuration".
+const PREFIX_WEIGHT: f32 = 0.4;
+const PREFIX_BYTES: std::ops::Range<usize> = 4..12;
+/// Code joins words: `hostname` and `HostName` count for "host name".
+const JOINED_WEIGHT: f32 = 0.5;
+const MAX_JOINED_WORDS: usize = 3;
+const NAME_WEIGHT: f32 = 1.5;
+
+/// With what is left of "it's", "don't" and "I'm".
+const FUNCTION_WORDS: &str = "\
+    a about above across after again against all also am among an and any are as at be because \
+    been before being below between both but by can could did do does doesn doing don done \
+    during each either for from had happen happens has have having here how however i if in \
+    instead into is isn it its itself just m many may me might more most must my no nor not of \
+    often on only onto or other our out over please rather s same shall should so some such t \
+    than that the their them then there these they this those through to too under until up upon \
+    us versus very via was we were what when where whether which while who whom whose why will \
+    with within without would you your";
+
+/// At the start of a sentence these are orders, and no part of the subject.
+const ORDERS: &[&str] =
+    &["Describe", "Explain", "Find", "Review", "Show", "Summarize", "Tell", "Trace", "Walk"];
+const MIN_ORDER_WORDS: usize = 4;
+
+#[derive(Default)]
+pub struct Wording {
+    /// The question's own words and their parts, each once, in order.
+    pub sought: Vec<Sought>,
+    /// The terms of other ways in which code may spell them, with their weights.
+    pub respellings: Vec<(Term, f32)>,
+    /// The words that are spelled like code, or that are the whole question.
+    pub identifiers: Vec<String>,
+    pub word_count: usize,
+    places: FxHashMap<Term, usize>,
+}
+
+pub struct Sought {
+    pub term: Term,
+    pub word: String,
+    /// It is spelled as an identifier or a proper noun.
+    pub is_name: bool,
+    /// How many files hold it, once it has been looked up.
+    pub holders: usize,
+    count: usize,
+}
+
+impl Wording {
+    pub fn new(question: &str) -> Self {
+        let text = ends(question);
+        let all: Vec<_> = words(&text).collect();
+        let is_order = all.len() >= MIN_ORDER_WORDS && ORDERS.contains(&all[0]);
+        let mut content = all[usize::from(is_order)..].to_vec();
+        content.retain(|word| !is_function_word(word));
+        if content.is_empty() {
+            content.clone_from(&all);
+        }
+        let mut wording = Self { word_count: all.len(), ..Self::default() };
+        let mut analyzer = Analyzer::default();
+        let is_mixed = text.contains(is_unspaced);
+        for word in content {
+            let (before, after) = around(word, &text);
+            let mut whole = None;
+            let compound = analyzer.parts(word, |part, term| whole = Some(wording.add(term, part)));
+            if let Some(at) = compound.map(|term| wording.add(term, word)).or(whole) {
+                // Among Chinese words, an English one is as good as quoted.
+                wording.sought[at].is_name |=
+                    is_name(before, word, after) || is_mixed && word.is_ascii();
+            }
+            if all.len() == 1 || is_spelled_as_code(before, word, after) {
+                wording.identifiers.push(word.to_owned());
+            }
+        }
+        wording.identifiers.sort_unstable();
+        wording.identifiers.dedup();
+        wording.identifiers.truncate(MAX_IDENTIFIERS);
+        if all.len() <= MAX_RESPELLED_WORDS {
+            wording.respell(&all, &mut analyzer);
+        }
+        wording
+    }
+
+    /// Counts one use of a term, and returns its place.
+    fn add(&mut self, term: Term, word: &str) -> usize {
+        let at = *self.places.entry(term).or_insert(self.sought.len());
+        if at == self.sought.len() {
+            self.sought.push(Sought {
+                term,
+                word: word.into(),
+                is_name: false,
+                holders: 0,
+                count: 0,
+            });
+        }
+        self.sought[at].count += 1;
+        at
+    }
+
+    fn respell(&mut self, all: &[&str], analyzer: &mut Analyzer) {
+        let mut found = Vec::new();
+        for word in self.sought.iter().map(|it| &it.word) {
+            if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+                for end in PREFIX_BYTES.take_while(|&end| end < word.len()) {
+                    analyzer.terms(&word[..end], |term| found.push((term, PREFIX_WEIGHT)));
+                }
+            }
+        }
+        for run in (2..=MAX_JOINED_WORDS).flat_map(|length| all.windows(length)) {
+            if run.iter().filter(|word| !is_function_word(word)).count() > 1 {
+                let joined = analyzer.parts(&run.join("_"), |_, _| {});
+                found.extend(joined.map(|term| (term, JOINED_WEIGHT)));
+            }
+        }
+        found.retain(|(term, _)| !self.places.contains_key(term));
+        found.sort_by_key(|(term, _)| *term);
+        found.dedup_by_key(|(term, _)| *term);
+        self.respellings = found;
+    }
+}
+
+impl Sought {
+    pub fn weight(&self) -> f32 {
+        (self.count as f32).sqrt() * if self.is_name { NAME_WEIGHT } else { 1.0 }
+    }
+}
+
+fn is_function_word(word: &str) -> bool {
+    FUNCTION_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word))
+}
+
+fn ends(text: &str) -> Cow<'_, str> {
+    if text.len() <= 2 * MAX_END_BYTES {
+        return text.into();
+    }
+    let start = &text[..text.floor_char_boundary(MAX_END_BYTES)];
+    let end = &text[text.ceil_char_boundary(text.len() - MAX_END_BYTES)..];
+    format!("{start}\n{end}").into()
+}
+
+/// What stands before and after `word`, which is a slice of `text`.
+fn around<'a>(word: &str, text: &'a str) -> (&'a str, &'a str) {
+    let start = word.as_ptr().addr() - text.as_ptr().addr();
+    (&text[..start], &text[start + word.len()..])
+}
+
+fn is_spelled_as_code(before: &str, word: &str, after: &str) -> bool {
+    word.contains(|c: char| c == '_' || c.is_ascii_uppercase())
+        || before.ends_with(['`', '.', ':'])
+        || after.starts_with(['`', '('])
+}
+
+/// As [`is_spelled_as_code`], but the capital that starts a sentence does not count.
+fn is_name(before: &str, word: &str, after: &str) -> bool {
+    let previous = before.trim_end_matches(' ').chars().next_back();
+    let starts_sentence = previous.is_none_or(|mark| ".?!\n¿".contains(mark));
+    let first = if starts_sentence { word.ceil_char_boundary(1) } else { 0 };
+    is_spelled_as_code(before, &word[first..], after)
+}
