@@ -26,7 +26,7 @@ pub use changes::{Change, Changes};
 pub use commit::Commit;
 pub use file_diff::FileDiff;
 pub use halt::{Gap, Halt};
-pub use hunks::Hunk;
+pub use hunks::{Hunk, touch};
 pub use log::{Entry, Log};
 pub use repo::Repo;
 pub use revision::{Comparison, Revisions};

@@ -124,6 +124,12 @@ fn print_hunks(repo: &Repo, files: &[Measured], page: &mut Page) {
         for file in tier {
             let fits = page.room() >= file.bytes.min(MIN_SHARE_BYTES);
             match fits.then(|| repo.diff(file.change)) {
+                // The start of such a diff is mostly imports.
+                Some(Ok(diff))
+                    if file.bytes / 2 > share && patch::print_digest(page, share, &diff) =>
+                {
+                    is_cut = true
+                }
                 Some(Ok(diff)) => is_cut |= !patch::print_within(page, share, &diff, Style::FULL),
                 _ => left_out += 1,
             }

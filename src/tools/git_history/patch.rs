@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::spelled;
-use crate::git::FileDiff;
-use crate::search::outline::{Outline, outline};
+use crate::git::{FileDiff, touch};
+use crate::search::outline::{Kind, Outline, outline};
 use crate::tools::Page;
 use crate::workspace::Document;
 
@@ -49,13 +51,46 @@ pub fn size(diff: &FileDiff) -> usize {
 
 /// Prints at most `max_bytes` of a diff, and says where it was cut. True if it was not.
 pub fn print_within(page: &mut Page, max_bytes: usize, diff: &FileDiff, style: Style) -> bool {
-    let floor = (page.room() + CUT_REMARK_BYTES).saturating_sub(max_bytes);
+    let floor = floor(page, max_bytes);
     if diff.hunks.is_empty() || page.room() == 0 {
         return diff.hunks.is_empty();
     }
     page.line(heading(diff));
     let printed = Printer { page, floor, diff, style }.hunks();
     printed.map_err(|line| page.line(format!("[cut at line {line}]"))).is_ok()
+}
+
+/// In place of hunks that are far too long, prints the first line of each definition that they
+/// add, remove or change. False, with nothing printed, if they touch none.
+pub fn print_digest(page: &mut Page, max_bytes: usize, diff: &FileDiff) -> bool {
+    let [before, after] = [&diff.old, &diff.new].map(|side| {
+        let mut definitions = side.as_deref().map(outline).unwrap_or_default().definitions;
+        definitions.retain(|it| it.kind != Kind::Field);
+        definitions
+    });
+    let changes = |lines: Range<u32>| diff.hunks.iter().any(|hunk| touch(&hunk.new, &lines));
+    let changed = after.iter().filter(|it| changes(it.start_line..it.end_line + 1)).map(|it| {
+        let sign = if changes(it.name_line..it.name_line + 1) { "+" } else { "" };
+        (diff.new.as_deref(), it.name_line, sign)
+    });
+    let kept: FxHashSet<&str> = after.iter().map(|it| it.qualified.as_str()).collect();
+    let removed = before.iter().filter(|it| !kept.contains(it.qualified.as_str()));
+    let mut rows =
+        changed.chain(removed.map(|it| (diff.old.as_deref(), it.name_line, "-"))).peekable();
+    if rows.peek().is_none() {
+        return false;
+    }
+    let floor = floor(page, max_bytes);
+    page.line(format!("{}, its changed definitions only", heading(diff)));
+    let mut printer = Printer { page, floor, diff, style: Style::FULL };
+    if rows.any(|(side, line, sign)| printer.rows(side, line..line + 1, sign).is_err()) {
+        page.line("[and more]");
+    }
+    true
+}
+
+fn floor(page: &Page, max_bytes: usize) -> usize {
+    (page.room() + CUT_REMARK_BYTES).saturating_sub(max_bytes)
 }
 
 fn heading(diff: &FileDiff) -> String {

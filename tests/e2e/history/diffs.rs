@@ -69,7 +69,7 @@ fn a_large_diff_names_every_file_and_shares_its_room() {
     for n in 0..300 {
         project.write(&format!("tests/test_{n}.py"), lines(20));
     }
-    project.write("src/huge.py", lines(5000));
+    project.write("src/huge.py", lines(5000).replace(" = ", " += "));
     project.write("src/small.py", "the_point = 1\n");
     let diff = history(&project, json!({"action": "diff"}));
     assert!(diff.len() <= 30_000 && (0..300).all(|n| diff.contains(&format!("A test_{n}.py +20"))));
@@ -78,6 +78,24 @@ fn a_large_diff_names_every_file_and_shares_its_room() {
     let rest =
         history(&project, json!({"action": "diff", "path": "src/huge.py", "start_line": 4990}));
     assert_in_order(&rest, &["+4990\t", "+5000\t"]);
+}
+
+#[test]
+fn a_change_far_too_long_to_show_is_told_by_its_definitions() {
+    let function = |name: &str, step: u32| {
+        let body = (0..1500).map(|n| format!("    total += {n} * {step}\n"));
+        format!("def {name}():\n{}", body.collect::<String>())
+    };
+    let untouched = "def untouched():\n    pass\n";
+    let before = [untouched, &function("edited", 1), "def dropped():\n    return\n"].concat();
+    let (project, base) = forked(&[("a.py", &before)]);
+    project.write("a.py", [untouched, &function("edited", 2), &function("added", 3)].concat());
+    let diff = history(&project, json!({"action": "diff"}));
+    let digest = format!(
+        "## a.py (- lines: @{base}), its changed definitions only\n\
+         3\tdef edited():\n+1504\tdef added():\n-1504\tdef dropped():\n"
+    );
+    assert_in_order(&diff, &[&digest, "Give a file or folder as path"]);
 }
 
 #[test]
