@@ -77,8 +77,8 @@ impl Repo<'_> {
                 ([_, _, ..], _) => return Ok(None),
                 ([parent], Some(new)) => vec![Pair { old: parent.file(), new: Some(new) }],
                 (parents, _) => {
-                    let parent = parents.first().map(|it| it.commit.id());
-                    self.differing(parent, step.version.commit.id(), &step.version.path)?
+                    let parent = parents.first().map(|it| &it.commit);
+                    self.differing_in(parent, &step.version.commit, &step.version.path)?
                 }
             };
             counter.keep_changed(&mut pairs)?;

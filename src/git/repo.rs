@@ -142,9 +142,13 @@ fn only_root(view: &View) -> Result<&str> {
 
 fn open(top: &Path) -> Result<git2::Repository> {
     static CONFIGURE: Once = Once::new();
-    // Git does not hash what it reads either, and hashing would double the time of a walk.
-    // SAFETY: only reading an object looks at this flag, and every such read comes after this call.
-    CONFIGURE.call_once(|| unsafe { git2::opts::strict_hash_verification(false) });
+    // SAFETY: only reading an object looks at these settings, and every read comes after this.
+    CONFIGURE.call_once(|| unsafe {
+        // Git does not hash what it reads either.
+        git2::opts::strict_hash_verification(false);
+        // A walk reads most objects once: caching them nearly doubles its time, and takes 256 MB.
+        git2::opts::enable_caching(false);
+    });
 
     let git = git2::Repository::open(top).map_err(|error| {
         anyhow!("libgit2 cannot read this repository ({}); use the git command", error.message())

@@ -127,10 +127,21 @@ impl Repo<'_> {
         new: Oid,
         folder: &str,
     ) -> Result<Vec<Pair>, Halt> {
-        let top = |id| self.git.find_commit(id).map(|commit| Item::folder(commit.tree_id()));
-        let mut compare =
-            Compare { repo: self, commits: [old, Some(new)], folder, pairs: Vec::new() };
-        compare.items("", [old.map(top).transpose()?, Some(top(new)?)], 0)?;
+        let old = old.map(|id| self.git.find_commit(id)).transpose()?;
+        self.differing_in(old.as_ref(), &self.git.find_commit(new)?, folder)
+    }
+
+    /// The same, for commits that are already read.
+    pub(super) fn differing_in(
+        &self,
+        old: Option<&git2::Commit<'_>>,
+        new: &git2::Commit<'_>,
+        folder: &str,
+    ) -> Result<Vec<Pair>, Halt> {
+        let sides = [old, Some(new)];
+        let commits = sides.map(|side| side.map(git2::Commit::id));
+        let mut compare = Compare { repo: self, commits, folder, pairs: Vec::new() };
+        compare.items("", sides.map(|side| side.map(|it| Item::folder(it.tree_id()))), 0)?;
         Ok(compare.pairs)
     }
 }
