@@ -64,7 +64,9 @@ pub struct Measured<'a> {
     pub change: &'a Change,
     /// Lines added and removed, or why there are no hunks to show.
     pub counts: Result<(usize, usize), String>,
+    /// What its hunks take in the tight style, and in the full one.
     bytes: usize,
+    full_bytes: usize,
 }
 
 pub fn print_changes(call: &GitHistory, repo: &Repo, changes: &Changes, page: &mut Page) {
@@ -86,8 +88,9 @@ fn measure<'a>(repo: &Repo, change: &'a Change) -> Measured<'a> {
         Some(what) => Err(what),
         None => repo.diff(change).map_err(|why| why.in_brief().to_owned()),
     };
-    let bytes = diff.as_ref().map_or(0, patch::size);
-    Measured { change, counts: diff.map(|it| it.counts()), bytes }
+    let size = |style| diff.as_ref().map_or(0, |it| patch::size(it, style));
+    let (bytes, full_bytes) = (size(Style::TIGHT), size(Style::FULL));
+    Measured { change, counts: diff.map(|it| it.counts()), bytes, full_bytes }
 }
 
 /// A file that was asked for by name is never folded, and can be paged through.
@@ -114,6 +117,8 @@ fn print_hunks(repo: &Repo, files: &[Measured], page: &mut Page) {
     shown.sort_by_key(|file| role(&file.change.path));
     let (mut left_out, mut is_cut) = (0, false);
     for tier in shown.chunk_by(|a, b| role(&a.change.path) == role(&b.change.path)) {
+        let all_fit = tier.iter().map(|file| file.full_bytes).sum::<usize>() <= page.room();
+        let style = if all_fit { Style::FULL } else { Style::TIGHT };
         let share = fair_share(tier.iter().map(|file| file.bytes).collect(), page.room());
         // If not all fit, the largest changes say most about the whole.
         let mut tier = tier.to_vec();
@@ -130,7 +135,7 @@ fn print_hunks(repo: &Repo, files: &[Measured], page: &mut Page) {
                 {
                     is_cut = true
                 }
-                Some(Ok(diff)) => is_cut |= !patch::print_within(page, share, &diff, Style::FULL),
+                Some(Ok(diff)) => is_cut |= !patch::print_within(page, share, &diff, style),
                 _ => left_out += 1,
             }
         }

@@ -29,17 +29,19 @@ pub struct Style {
 impl Style {
     pub const FULL: Self =
         Self { context_lines: 2, max_removed_lines: 40, names_definitions: true };
+    /// For when not everything fits.
+    pub const TIGHT: Self = Self { context_lines: 0, max_removed_lines: 8, ..Self::FULL };
     /// For chosen hunks, whose neighbours may be changed lines too.
     pub const EXCERPT: Self =
         Self { context_lines: 0, max_removed_lines: 8, names_definitions: false };
 }
 
-/// About how many bytes `diff` takes in full.
-pub fn size(diff: &FileDiff) -> usize {
+/// About how many bytes `diff` takes.
+pub fn size(diff: &FileDiff, style: Style) -> usize {
     let bytes = |document: &Document, lines: Range<u32>| -> usize {
         lines.map(|line| document.line(line).len().min(MAX_LINE_BYTES) + 8).sum()
     };
-    let Style { context_lines, max_removed_lines, .. } = Style::FULL;
+    let Style { context_lines, max_removed_lines, .. } = style;
     let hunks = diff.hunks.iter().map(|hunk| {
         let old = hunk.old.start..hunk.old.end.min(hunk.old.start + max_removed_lines);
         let new = hunk.new.start.saturating_sub(context_lines)..hunk.new.end + context_lines;

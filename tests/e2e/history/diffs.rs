@@ -89,7 +89,7 @@ fn a_change_far_too_long_to_show_is_told_by_its_definitions() {
     let untouched = "def untouched():\n    pass\n";
     let before = [untouched, &function("edited", 1), "def dropped():\n    return\n"].concat();
     let (project, base) = forked(&[("a.py", &before)]);
-    project.write("a.py", [untouched, &function("edited", 2), &function("added", 3)].concat());
+    project.write("a.py", [untouched, &function("edited", 20_000), &function("added", 3)].concat());
     let diff = history(&project, json!({"action": "diff"}));
     let digest = format!(
         "## a.py (- lines: @{base}), its changed definitions only\n\
