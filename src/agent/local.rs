@@ -20,7 +20,8 @@ const MAX_PASSAGE_LINES: u32 = 40;
 const MAX_DEFINITIONS_SHOWN: usize = 3;
 const MAX_DEFINITIONS_LISTED: usize = 30;
 const MAX_GIT_BYTES: usize = 8000;
-const NAME_A_MODEL: &str = "For a written answer, set `ASKBASE_MODEL`, as in `anthropic:ID` or `ollama:ID`.";
+const NAME_A_MODEL: &str =
+    "For a written answer, set `ASKBASE_MODEL`, as in `anthropic:ID` or `ollama:ID`.";
 
 /// The name in a question that is a bare identifier, or that only asks where one is defined.
 pub fn named_symbol(question: &Question) -> Option<String> {

@@ -10,8 +10,8 @@ use super::selection::around;
 use super::wording::Asked;
 use super::{Evidence, Piece, Subject};
 use crate::answer::{Intent, Question};
-use crate::search::outline::{Definition, outline};
-use crate::search::{Query, Search, role};
+use crate::search::outline::{Definition, Kind, outline};
+use crate::search::{Query, Search, declared_name, role};
 use crate::tools::Context;
 use crate::tools::find_code::word_starts;
 use crate::workspace::Document;
@@ -61,8 +61,23 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> R
         evidence.add_lines(format!("{} definitions of {symbol}", defined.len()), lines.collect());
     }
     let name = symbol.rsplit(['.', ':', '#']).next().unwrap_or(&symbol);
-    let (uses, total) = text_matches(name, &defined, context)?;
-    let title = format!("Text matches for {name}, which may include other things of that name");
+    let (mut uses, mut total) = text_matches(name, &defined, |_| true, context)?;
+    let mut pattern = name.to_owned();
+    // When not all fit, a function's calls matter more than prose and its namesakes' definitions.
+    let is_function =
+        defined.iter().any(|(_, it)| matches!(it.kind, Kind::Function | Kind::Method));
+    if total > MAX_USES && is_function {
+        let is_call = |line: &str| {
+            word_starts(line, name).any(|at| line[at + name.len()..].starts_with('('))
+                && declared_name(line) != Some(name)
+        };
+        let calls = text_matches(name, &defined, is_call, context)?;
+        if calls.1 > 0 {
+            (uses, total) = calls;
+            pattern.push('(');
+        }
+    }
+    let title = format!("Text matches for {pattern}, which may include other things of that name");
     list(evidence, &title, uses, total);
     if defined.is_empty() {
         return Ok(Asked::Partly);
@@ -87,7 +102,8 @@ fn in_words(question: &str) -> Option<(String, Asked)> {
     let found = FORMS.captures(question)?;
     let name = found.get(1).or(found.get(2))?.as_str();
     let is_pronoun = ["this", "it", "that", "these", "they", "them"].contains(&name);
-    (!is_pronoun).then(|| (name.to_owned(), Asked::beside(question, &[&found[0]])))
+    (!is_pronoun)
+        .then(|| (name.to_owned(), Asked::beside(question, &[&found[0], "break breaks list"])))
 }
 
 fn selected(question: &Question, context: &Context) -> Option<(String, Asked)> {
@@ -104,6 +120,7 @@ fn selected(question: &Question, context: &Context) -> Option<(String, Asked)> {
 fn text_matches(
     name: &str,
     defined: &[(Arc<Document>, Definition)],
+    is_wanted: impl Fn(&str) -> bool + Sync,
     context: &Context,
 ) -> Result<(Uses, usize)> {
     let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
@@ -117,7 +134,9 @@ fn text_matches(
         };
         let uses = found.lines.iter().filter(|line| {
             let text = line.text(&document).trim_start();
-            !defines(line.number) && !COMMENT_OPENINGS.iter().any(|it| text.starts_with(it))
+            is_wanted(line.text(&document))
+                && !defines(line.number)
+                && !COMMENT_OPENINGS.iter().any(|it| text.starts_with(it))
         });
         let lines: Vec<_> = uses.map(|line| line.number).collect();
         if !lines.is_empty() {

@@ -12,6 +12,8 @@ use crate::tools::{Context, Outcome, Page, Tool};
 
 /// In a pasted log these phrases are not the user's.
 const MAX_QUESTION_BYTES: usize = 1000;
+const REVIEW_WORDS: &str =
+    "break breaking breaks bugs change changed changes far list made review users wrong";
 
 pub fn add(evidence: &mut Evidence, question: &str, max_bytes: usize, context: &Context) -> Asked {
     static CUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -21,20 +23,17 @@ pub fn add(evidence: &mut Evidence, question: &str, max_bytes: usize, context: &
     let Some(cue) = CUE.find(question).filter(|_| question.len() <= MAX_QUESTION_BYTES) else {
         return Asked::No;
     };
-    let asked = Asked::beside(question, &[cue.as_str()]);
+    let asked = Asked::beside(question, &[cue.as_str(), REVIEW_WORDS]);
     let max_chars = if asked == Asked::Only { max_bytes } else { max_bytes * 2 / 3 };
     let revision = cue.as_str().to_lowercase().contains("uncommitted").then_some("HEAD");
     match diff(revision, &Context { max_chars, ..context.clone() }) {
         Ok(page) => {
             evidence.subject = Subject::Changes;
             evidence.sections.push(Section { title: "Changes".into(), body: Body::Text(page) });
-            asked
         }
-        Err(error) => {
-            evidence.gaps.push(format!("The changes cannot be shown: {error:#}"));
-            Asked::No
-        }
+        Err(error) => evidence.gaps.push(format!("The changes cannot be shown: {error:#}")),
     }
+    asked
 }
 
 fn diff(revision: Option<&str>, context: &Context) -> anyhow::Result<Page> {

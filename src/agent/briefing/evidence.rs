@@ -28,7 +28,7 @@ pub struct Evidence {
 }
 
 /// What the evidence leads with.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Subject {
     #[default]
     Matches,
@@ -109,6 +109,11 @@ impl Evidence {
         if callers::add(&mut evidence, question, context)? == Asked::Only {
             return Ok(evidence);
         }
+        // The question was about places that are not here; its other words would find only noise.
+        let is_lost = evidence.sections.is_empty() && !evidence.gaps.is_empty();
+        if is_lost && Asked::beside(&prose, &[]) == Asked::Only {
+            return Ok(evidence);
+        }
         let budget = if evidence.sections.is_empty() { budget } else { half };
         evidence.add_matches(&format!("{prose} {selected_words}"), budget, context)?;
         if evidence.is_guess {
@@ -120,7 +125,8 @@ impl Evidence {
     fn add_matches(&mut self, words: &str, budget: Budget, context: &Context) -> Result<()> {
         let found = context.index.find(&context.view, words, budget, &context.cancel)?;
         self.searched = Some(find_code::searched(&found, &context.view)?);
-        self.absent = find_code::absent(&found);
+        // Most of a trace's words are the runtime's, so their absence means nothing.
+        self.absent = find_code::absent(&found).filter(|_| self.subject == Subject::Matches);
         self.is_guess = found.weak && self.sections.is_empty();
         let mut pieces = find_code::pieces(&found, context);
         if found.weak {

@@ -26,10 +26,12 @@ const MAX_PROSE_BYTES: usize = 2000;
 const DEPENDENCY_FOLDERS: [&str; 5] =
     ["site-packages/", "dist-packages/", "node_modules/", "registry/src/", "pkg/mod/"];
 #[rustfmt::skip]
-const RUNTIME_FOLDERS: [&str; 11] = [
-    "/lib/python", "/Lib/", "<frozen ", "/rustc/", "/rustlib/",
-    "/go/src/runtime/", "/usr/local/go/", "/usr/lib/", "node:", "java/lang/", "jdk/",
+const RUNTIME_FOLDERS: [&str; 9] = [
+    "/lib/python", "/Lib/", "/rustc/", "/rustlib/", "/go/src/runtime/", "/go/src/testing/",
+    "/go/src/net/", "/usr/local/go/", "/usr/lib/",
 ];
+const RUNTIME_PREFIXES: [&str; 7] =
+    ["<frozen ", "node:", "java/", "javax/", "jdk/", "sun/", "kotlin/"];
 
 /// Returns the words of the question that are left for the ranked search.
 pub fn add(
@@ -98,7 +100,8 @@ fn is_dependency(path: &str) -> bool {
 }
 
 fn is_runtime(path: &str) -> bool {
-    !is_dependency(path) && RUNTIME_FOLDERS.iter().any(|folder| path.contains(folder))
+    let in_folder = RUNTIME_FOLDERS.iter().any(|folder| path.contains(folder));
+    !is_dependency(path) && (in_folder || RUNTIME_PREFIXES.iter().any(|it| path.starts_with(it)))
 }
 
 /// The file that a frame means: the one whose path shares the longest end with the frame's.

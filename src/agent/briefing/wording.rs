@@ -2,13 +2,12 @@
 
 /// Words that name nothing in any particular codebase.
 const GENERAL_WORDS: &str = "a about all am an and any anything anywhere app application architecture are around as at base \
-    begin big break breaking breaks brief briefly bugs can change changed changes code codebase components crate describe did \
-    do does entry everything explain far files find first fit folders for from get getting give go has have here high how i in \
-    introduce is it its just key laid layout level library list look m made main me modules most important my new of on \
-    organised organized out overall overview package parts picture pieces please point points project purpose quick read \
-    reading repo repository review s short should show so start started structure structured summarise summarize summary tell \
-    the there they this through to together tool tour users ve walk was way we what where which whole will with work works \
-    workspace would wrong you";
+    begin big brief briefly can code codebase components crate describe did do does entry everything explain files find first \
+    fit folders for from get getting give go has have here high how i in introduce is it its just key laid layout level library \
+    look m main me modules most important my new of on organised organized out overall overview package parts picture pieces \
+    please point points project purpose quick read reading repo repository s short should show so start started structure \
+    structured summarise summarize summary tell the there they this through to together tool tour ve walk was way we what where \
+    which whole will with work works workspace would you";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asked {

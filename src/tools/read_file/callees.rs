@@ -59,8 +59,10 @@ fn places(
     if let Some(&near) = nearest(owner(caller)).or_else(|| nearest(None)).filter(|_| is_on_itself) {
         return vec![(document.clone(), near.clone())];
     }
-    if context.cancel.is_cancelled() {
-        return Vec::new();
+    // A dependency cannot be calling the workspace's definitions.
+    let in_dependency = context.view.locate(&document.path).is_ok_and(|place| place.read_only);
+    if in_dependency || context.cancel.is_cancelled() {
+        return here.into_iter().map(|it| (document.clone(), it.clone())).collect();
     }
     let mut found = context.index.definitions(&context.view, name).unwrap_or_default();
     found.retain(|(other, it)| {

@@ -238,3 +238,36 @@ fn a_local_answer_names_the_words_that_no_file_holds() {
     let run = shop().run(&["ask", "What is the request timeout in seconds, roughly?"]);
     assert_holds(&run.stdout, &["No file holds: roughly.", "REQUEST_TIMEOUT_SECONDS"]);
 }
+
+#[test]
+fn a_flood_of_uses_is_narrowed_to_the_calls() {
+    let project = shop();
+    project.write("src/about.py", "TEXT = 'we load it'\n".repeat(60));
+    let sent = briefing(project, "Who calls load?");
+    assert_holds(&sent, &["Text matches for load(, ", "(all 1)", "in fetch: 4"]);
+}
+
+#[test]
+fn a_question_about_what_is_not_here_gets_the_reason_and_no_stray_matches() {
+    let project = shop();
+    project.write("src/talk.py", "# What is at this branch changed\n");
+    for (question, reason) in [
+        ("What is at gone.py:60?", "gone.py:60 is not among"),
+        ("What changed on this branch?", "not in a git repository"),
+        ("at java.base/java.util.List.of(List.java:9)", "own library are not shown: 1"),
+    ] {
+        let run = project.run(&["ask", question]);
+        assert!(run.code == 1 && run.stdout.contains(reason), "{run:#?}");
+        assert!(!run.stdout.contains("talk.py"), "{run:#?}");
+    }
+}
+
+#[test]
+fn a_go_package_s_description_leads_from_whichever_file_holds_it() {
+    let project = Project::new(&[
+        ("go.mod", "module kiln\n"),
+        ("fire.go", "// Copyright\n\n// Package kiln fires pots.\npackage kiln\n"),
+    ]);
+    let run = project.run(&["ask", "What is this project and where do I start?"]);
+    assert_holds(&run.stdout, &["**Entry points**\n\nfire.go:3-4"]);
+}

@@ -138,8 +138,9 @@ fn a_dependency_is_read_by_symbol_or_by_its_own_path() {
     let project = shop();
     project.write(".gitignore", "node_modules\n");
     project.write("package.json", "{}");
+    project.write("src/own.js", "function config_load() {}\n");
     project.write("node_modules/pad/package.json", r#"{"name": "pad", "version": "1.0.0"}"#);
-    project.write("node_modules/pad/lib/left.js", "function left() {\n  return 1\n}\n");
+    project.write("node_modules/pad/lib/left.js", "function left() {\n  return config_load()\n}\n");
     let reads = [
         json!({"package": "pad", "symbol": "left"}),
         json!({"package": "pad", "path": "lib/left.js"}),
@@ -148,6 +149,7 @@ fn a_dependency_is_read_by_symbol_or_by_its_own_path() {
     ];
     let (results, _) = results_of(&project, &reads.map(|it| ("read_file", it)));
     assert_holds(&results[0].text, &["## node_modules/pad/lib/left.js:1-3 function left"]);
+    assert!(!results[0].text.contains("own.js"), "{}", results[0].text);
     assert_holds(&results[1].text, &["## node_modules/pad/lib/left.js:1-3"]);
     assert_holds(&results[2].text, &["no definition of right"]);
     assert_holds(&results[3].text, &["no dependency named `gone`"]);

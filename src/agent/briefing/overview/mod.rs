@@ -22,6 +22,8 @@ const MANIFESTS: &[&str] = &[
 const GUIDES: &[&str] = &["agents", "claude", "architecture", "design", "internals", "overview"];
 const ENTRY_POINTS: &[&str] =
     &["main", "lib", "doc", "index", "__init__", "__main__", "cli", "app", "program", "server"];
+const MAX_ENTRY_POINTS: usize = 2;
+const MAX_TOP_FILES_READ: usize = 100;
 const MAX_MODULES: usize = 16;
 
 /// Whether a question is about the project as a whole.
@@ -76,7 +78,18 @@ pub fn add(evidence: &mut Evidence, context: &Context, budget: Budget) -> Result
     evidence.add_passages("About the project", about);
 
     let names = [ENTRY_POINTS, &project_names(view)].concat();
-    let entries = named(&names, stem, |path| role(path) == Role::Source, 2);
+    let mut entries = named(&names, stem, |path| role(path) == Role::Source, MAX_ENTRY_POINTS);
+    // In Go any file of a package may be the one that describes it.
+    let in_package = files.iter().filter(|it| depth(&it.path) == 0 && it.path.ends_with(".go"));
+    let described = in_package
+        .take(MAX_TOP_FILES_READ)
+        .filter_map(|file| view.read_unstaged(&file.path).ok())
+        .find(|it| openings::description(it).is_some());
+    if let Some(described) = described {
+        entries.retain(|it| it.path != described.path);
+        entries.insert(0, described);
+        entries.truncate(MAX_ENTRY_POINTS);
+    }
     let starts = entries.iter().map(|it| openings::of_source(it, lines / 8, &context.index));
     evidence.add_passages("Entry points", starts.collect());
 

@@ -18,6 +18,8 @@ const MAX_FILE_BYTES: u64 = 200_000;
 const HOME_PERCENT: u64 = 80;
 const FILES_A_MODULE: usize = 3;
 const DEFINITIONS_A_MODULE: usize = 2;
+/// A definition this many times lighter than its module's first is a mere helper.
+const HELPER_RATIO: u32 = 8;
 /// The files that speak for their folder.
 const FRONTS: [&str; 6] = ["mod", "lib", "doc", "__init__", "index", "package-info"];
 
@@ -77,6 +79,8 @@ fn describe(module: &Module<'_>, context: &Context) -> Vec<Piece> {
     let documents = files.iter().take(FILES_A_MODULE).filter_map(read);
     let mut definitions: Vec<_> = documents.flat_map(|it| weighed(&it, context)).collect();
     definitions.sort_by_key(|&(weight, _)| Reverse(weight));
+    let least = definitions.first().map_or(0, |(weight, _)| weight / HELPER_RATIO);
+    definitions.retain(|&(weight, _)| weight > least);
     let main = definitions.into_iter().take(DEFINITIONS_A_MODULE).map(|(_, piece)| piece);
     summary.into_iter().chain(main).collect()
 }

@@ -47,7 +47,10 @@ pub fn of_manifest(document: &Arc<Document>, count: u32) -> Piece {
 pub fn of_source(document: &Arc<Document>, count: u32, index: &Index) -> Piece {
     let first = description(document).or_else(|| {
         let outline = index.outline(document);
-        let mut all = outline.definitions.iter().filter(|it| it.kind != Kind::Constant);
+        let mut all = outline
+            .definitions
+            .iter()
+            .filter(|it| it.kind != Kind::Constant && !it.name.starts_with('_'));
         let main = all.clone().find(|it| it.name.eq_ignore_ascii_case("main"));
         Some(main.or_else(|| all.next())?.start_line)
     });
