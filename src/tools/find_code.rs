@@ -16,6 +16,8 @@ use crate::workspace::View;
 /// Half a briefing: the model has one already, and can ask again.
 const MAX_LINES: usize = 200;
 const MAX_TERMS_NAMED: usize = 20;
+/// A word in so few files is named with their number, which shows whether the passages cover it.
+const RARE_FILES: usize = 9;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FindCode {
@@ -45,7 +47,12 @@ impl Tool for FindCode {
 /// What a ranked search looked for and where, in one line.
 pub fn searched(found: &Found, view: &View) -> Result<String> {
     let listing = view.listing()?;
-    let terms = found.terms[..found.terms.len().min(MAX_TERMS_NAMED)].join(", ");
+    let named = |(term, &holders): (&String, &usize)| match holders {
+        1..=RARE_FILES => format!("{term} (in {holders})"),
+        _ => term.clone(),
+    };
+    let terms = found.terms.iter().zip(&found.holders).take(MAX_TERMS_NAMED).map(named);
+    let terms = terms.collect::<Vec<_>>().join(", ");
     let mut line = format!("Searched {} files for: {terms}.", listing.files.len());
     line.extend(absent(found).map(|absent| format!(" {absent}")));
     if found.weak {

@@ -63,7 +63,12 @@ fn the_first_request_holds_a_map_and_citable_passages() {
     let answer = project.ask("What is the request timeout?");
     assert_holds(
         &model.request(0).first_text(),
-        &["src/: client.py config.py", "3\tREQUEST_TIMEOUT_SECONDS = 30", "# Question\nWhat is"],
+        &[
+            "src/: client.py config.py",
+            "timeout (in 1)",
+            "3\tREQUEST_TIMEOUT_SECONDS = 30",
+            "# Question\nWhat is",
+        ],
     );
     assert_eq!(
         (cited(&answer), model.requests().len()),
