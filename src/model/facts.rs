@@ -97,36 +97,36 @@ impl Facts {
         let Some(listing) = server.look_up(path, None).await else { return };
         let models = items_of(&listing["data"]);
         let only = models.first().filter(|_| models.len() == 1);
-        let model = named(models, "id", id).or(only).unwrap_or(&listing);
+        let model = named(models, id).or(only).unwrap_or(&listing);
+        let keys = ["max_model_len", "max_input_tokens", "context_length"];
+        let stated = keys.into_iter().find_map(|key| window_in(&model[key]));
         let window = match text_of(&model["owned_by"]) {
             "llamacpp" => {
                 let properties = server.look_up("/props", None).await.unwrap_or_default();
                 window_in(&properties["default_generation_settings"]["n_ctx"])
             }
-            // Ollama, behind one of its other protocols.
-            "library" => {
-                let running = server.look_up("/api/ps", None).await.unwrap_or_default();
-                let model = named(items_of(&running["models"]), "name", id);
-                Some(self.loaded_window(model.map(|model| &model["context_length"])))
-            }
             // LM Studio.
             "organization_owner" => {
                 let all = server.look_up("/api/v0/models", None).await.unwrap_or_default();
-                let model = named(items_of(&all["data"]), "id", id);
-                Some(self.loaded_window(model.map(|model| &model["loaded_context_length"])))
+                let loaded = named(items_of(&all["data"]), id);
+                self.truncates = true;
+                let loaded = loaded.and_then(|model| window_in(&model["loaded_context_length"]));
+                loaded.or(Some(UNCONFIGURED_WINDOW))
             }
-            _ => ["max_model_len", "max_input_tokens", "context_length"]
-                .into_iter()
-                .find_map(|key| window_in(&model[key])),
+            // Ollama, behind one of its other protocols, cannot tell: it reloads the model with its
+            // default window, whatever it reported a moment before.
+            _ if stated.is_none() && is_ollama(server).await => {
+                self.truncates = true;
+                Some(UNCONFIGURED_WINDOW)
+            }
+            _ => stated,
         };
         self.profile.context_tokens = window.unwrap_or(self.profile.context_tokens);
     }
+}
 
-    /// The window of a server that loads models on demand, and cuts prompts to fit.
-    fn loaded_window(&mut self, reported: Option<&Value>) -> u32 {
-        self.truncates = true;
-        reported.and_then(window_in).unwrap_or(UNCONFIGURED_WINDOW)
-    }
+async fn is_ollama(server: &Server) -> bool {
+    server.look_up("/api/version", None).await.is_some_and(|reply| reply["version"].is_string())
 }
 
 /// The window of a provider's own model, and whether it reasons by default.
@@ -143,10 +143,8 @@ fn by_name(protocol: Protocol, id: &str) -> Option<(u32, bool)> {
     }
 }
 
-/// Ollama lists a model without a tag as `name:latest`.
-fn named<'a>(models: &'a [Value], field: &str, id: &str) -> Option<&'a Value> {
-    let bare = |name: &str| name.trim_end_matches(":latest").to_owned();
-    models.iter().find(|model| bare(text_of(&model[field])) == bare(id))
+fn named<'a>(models: &'a [Value], id: &str) -> Option<&'a Value> {
+    models.iter().find(|model| model["id"] == id)
 }
 
 fn window_in(value: &Value) -> Option<u32> {

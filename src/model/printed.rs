@@ -43,10 +43,7 @@ pub(super) fn without_reasoning(text: &str) -> &str {
 /// model plainly tried to make one and garbled it. `None` means that it is all prose.
 pub(super) fn calls<'a>(text: &'a str, tools: &[ToolSpec]) -> Option<(&'a str, Vec<ToolCall>)> {
     let Some(at) = CALL_MARKERS.iter().filter_map(|marker| text.find(marker)).min() else {
-        let json = text.trim().trim_start_matches("```json").trim_matches('`');
-        let calls = json_calls(&serde_json::from_str(json).ok()?)?;
-        let is_offered = |call: &ToolCall| tools.iter().any(|tool| tool.name == call.name);
-        return calls.iter().all(is_offered).then_some(("", calls));
+        return unmarked_calls(text, tools);
     };
     if is_quoted(text, at) {
         return None;
@@ -60,6 +57,29 @@ pub(super) fn calls<'a>(text: &'a str, tools: &[ToolSpec]) -> Option<(&'a str, V
 /// Whether this place is inside code, as it is in an answer about a chat template.
 fn is_quoted(text: &str, at: usize) -> bool {
     text[..at].matches('`').count() % 2 == 1
+}
+
+/// Calls whose marker is missing or mangled, known by the JSON that names an offered tool.
+fn unmarked_calls<'a>(text: &'a str, tools: &[ToolSpec]) -> Option<(&'a str, Vec<ToolCall>)> {
+    static START: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"\{[^{}]{0,40}"name":\s*"(\w+)",\s*"(?:arguments|parameters|input)":"#)
+            .unwrap()
+    });
+    // Compiling the pattern would take longer than the rest of an ordinary turn.
+    if !text.contains("\"name\":") {
+        return None;
+    }
+    let fenced = text.trim().strip_prefix("```json").and_then(|rest| rest.strip_suffix("```"));
+    let text = fenced.unwrap_or(text);
+    let offered =
+        START.captures_iter(text).filter(|it| tools.iter().any(|tool| tool.name == it[1]));
+    let starts: Vec<_> = offered.map(|found| found.get_match().start()).collect();
+    let first = *starts.first().filter(|&&at| !is_quoted(text, at))?;
+    let parse =
+        |&at: &usize| json_calls(&Deserializer::from_str(&text[at..]).into_iter().next()?.ok()?);
+    let calls = starts.iter().map(parse).collect::<Option<Vec<_>>>().unwrap_or_default();
+    let prose = &text[..text[..first].rfind('\n').unwrap_or(0)];
+    Some((prose.trim().trim_end_matches('[').trim_end(), calls.concat()))
 }
 
 fn marked_calls(markup: &str, tools: &[ToolSpec]) -> Option<Vec<ToolCall>> {

@@ -13,8 +13,7 @@ fn live_ollama_answers_through_every_protocol() {
     let id = std::env::var("LIVE_MODEL").expect("set LIVE_MODEL to a model that Ollama has");
     let server = std::env::var("LIVE_URL").unwrap_or("http://localhost:11434".to_owned());
     let mut broken = Vec::new();
-    // Ollama's own protocol goes first: it loads the model with the window that the others find.
-    for protocol in Protocol::ALL.into_iter().rev() {
+    for protocol in Protocol::ALL {
         let (provider, path) = protocol.provider_and_path();
         let project = Project::new(&FILES).with_env([
             ("ASKBASE_MODEL", format!("{provider}:{id}")),
@@ -24,7 +23,9 @@ fn live_ollama_answers_through_every_protocol() {
         let answer = project.ask("Read config.py. How long is the request timeout by default?");
         eprintln!("{provider}: {answer}");
         let stop = answer["stop"].as_str().unwrap();
-        if ["error", "time_limit"].contains(&stop) || answer["usage"]["output_tokens"] == 0 {
+        if ["error", "time_limit", "cancelled"].contains(&stop)
+            || answer["usage"]["output_tokens"] == 0
+        {
             broken.push(provider);
         }
         for citation in answer["citations"].as_array().unwrap() {

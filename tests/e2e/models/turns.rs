@@ -138,6 +138,7 @@ async fn printed_calls_become_calls() {
         format!("<|python_tag|>{}", call.replace("arguments", "parameters")),
         format!("```json\n{call}\n```"),
         call.to_owned(),
+        format!("[{{\"type\": \"function\", \"function\": {call}}}]"),
         tagged.to_owned(),
     ] {
         let mut talk = Talk::new(Protocol::Chat, [says(&text), says("Done.")]);
@@ -146,6 +147,16 @@ async fn printed_calls_become_calls() {
         assert_eq!(talk.shown, "");
         talk.turn().await.unwrap();
     }
+}
+
+#[tokio::test]
+async fn a_call_with_a_mangled_marker_is_run_or_asked_for_again() {
+    let printed = |value| {
+        says(format!(r#"tool_call[{{"name": "search", "arguments": {{"regex": {value}}}}}]"#))
+    };
+    let mut talk = Talk::new(Protocol::Chat, [printed("None"), printed("false")]);
+    let turn = talk.turn().await.unwrap().turn;
+    assert_eq!((turn.text.as_str(), turn.calls[0].arguments.as_str()), ("", r#"{"regex":false}"#));
 }
 
 #[tokio::test]
@@ -161,6 +172,7 @@ async fn an_answer_about_tool_calls_stays_an_answer() {
     for text in [
         format!("The template prints:\n```\n{call}\n</think>\n```"),
         format!("It looks for `{call}`."),
+        "Like so:\n```json\n{\"name\": \"search\", \"arguments\": {}}\n```".to_owned(),
         "The parser waits for <tool_call> and </think> tags.".to_owned(),
         r#"{"name": "askbase", "arguments": []}"#.to_owned(),
     ] {
@@ -269,17 +281,8 @@ async fn each_kind_of_local_server_is_asked_for_its_window() {
             7000,
         ),
         (vec![owned_by("organization_owner"), ("/api/v0/models", json!({"data": loaded}))], 6000),
-        (
-            vec![
-                owned_by("library"),
-                (
-                    "/api/ps",
-                    json!({"models": [{"name": "scripted:latest", "context_length": 5000}]}),
-                ),
-            ],
-            5000,
-        ),
-        (vec![owned_by("library")], 4096),
+        (vec![owned_by("anyone"), ("/api/version", json!({"version": "0.24.0"}))], 4096),
+        (vec![owned_by("anyone")], 32_768),
         (vec![("/v1/models", json!(["odd"]))], 32_768),
         (vec![], 32_768),
     ];
@@ -295,6 +298,7 @@ async fn each_kind_of_local_server_is_asked_for_its_window() {
 async fn a_server_that_would_cut_the_prompt_is_not_sent_it() {
     let listing = json!({"data": [{"id": "scripted", "owned_by": "library"}]});
     let fake = FakeModel::script([]).speaking(Protocol::Chat).describing("/v1/models", listing);
+    let fake = fake.describing("/api/version", json!({"version": "0.24.0"}));
     let mut talk = Talk { messages: vec![Message::user("word ".repeat(5000))], ..Talk::with(fake) };
     assert!(matches!(talk.turn().await, Err(Failure::Overflow { window: Some(4096), .. })));
     assert!(talk.fake.requests().is_empty());
