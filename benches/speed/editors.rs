@@ -1,6 +1,6 @@
 //! What the plugin adds to Neovim's start-up, and how both panels bear a long, fast answer.
 //!
-//! It needs the editors and the packaged extension, which `.ci/editors` provides.
+//! It needs the editors that `.ci/editors` installs, and the extension packed with a release build.
 
 #[allow(dead_code)]
 #[path = "../../tests/e2e/editors/stage.rs"]

@@ -29,12 +29,14 @@ async function open(path, line) {
 /** Opens the menu of code actions, and picks the first whose title matches. */
 async function action(title) {
   const menu = () => screen().match(/askbase: [A-Z].*/g);
+  const refused = () => /No (configured|code actions)/.test(screen());
   // Until the server is up, Helix says that it has none, and opens no menu.
   const titles = await waitFor('the menu', async () => {
-    if (menu()) return menu();
     keys('Space', 'a');
-    await waitFor('a reply', () => menu() ?? /No (configured|code actions)/.test(screen()));
-    return menu();
+    await waitFor('a reply', () => menu() ?? refused());
+    if (menu()) return menu();
+    keys('Escape');
+    await waitFor('the refusal to clear', () => !refused());
   });
   const position = titles.findIndex((offered) => title.test(offered));
   assert(position >= 0, `no action matches ${title}`);
@@ -50,6 +52,11 @@ try {
   await sees(/It is set in/);
   await action(/Go to src\/config\.py:5/);
   await sees(/NOR .*src\/config\.py.* 5:/);
+
+  keys('ga');
+  await sees(/It is set in/);
+  keys('/client\\.py:8', 'Enter', 'gd');
+  await sees(/NOR .*src\/client\.py.* 8:/);
 
   await open('todo.txt', 1);
   keys('Space', 'k');
