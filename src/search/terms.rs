@@ -89,9 +89,9 @@ impl Analyzer {
                 if start == 0 {
                     return None;
                 }
-                // As `typeadapters` would be stemmed if it were written as one word.
+                // As it would be stemmed if written as one word, where a last `e` goes too.
                 self.joined.truncate(start);
-                self.joined.push_str(stem);
+                self.joined.push_str(stem.strip_suffix('e').unwrap_or(stem));
             }
         }
         (self.joined.len() > 1).then(|| hash(&self.joined))
@@ -210,12 +210,16 @@ mod tests {
     #[test]
     fn spellings_of_one_name_share_a_term() {
         let mut analyzer = Analyzer::default();
-        let spellings = ["TypeAdapter", "type_adapters", "typeadapter", "_TYPE_ADAPTER"];
-        let terms = spellings.map(|word| {
-            let mut last = None;
-            analyzer.terms(word, |term| last = Some(term));
-            last.unwrap()
-        });
-        assert_eq!(terms, [terms[0]; 4]);
+        for spellings in [
+            ["TypeAdapter", "type_adapters", "typeadapter", "_TYPE_ADAPTER"],
+            ["HostName", "host_names", "hostname", "HOSTNAMES"],
+        ] {
+            let terms = spellings.map(|word| {
+                let mut last = None;
+                analyzer.terms(word, |term| last = Some(term));
+                last.unwrap()
+            });
+            assert_eq!(terms, [terms[0]; 4]);
+        }
     }
 }

@@ -41,7 +41,11 @@ impl Question {
         let lookups: Vec<_> = wanted.iter().map(|(term, _)| *term).chain([GENERATED]).collect();
         let mut postings = snapshot.postings(&lookups)?;
         let generated = postings.pop().unwrap_or_default();
-        wording.sought.iter_mut().zip(&postings).for_each(|(it, files)| it.holders = files.len());
+        let holders: FxHashMap<_, _> = lookups.iter().zip(postings.iter().map(Vec::len)).collect();
+        for it in &mut wording.sought {
+            let mut counts = [&it.term].into_iter().chain(&it.joins).map(|term| holders[term]);
+            it.holders = counts.find(|&count| count > 0).unwrap_or(0);
+        }
 
         let held = wanted.into_iter().zip(postings).filter(|(_, postings)| !postings.is_empty());
         let weigh = |((term, weight), postings): (_, Vec<_>)| Weighted {

@@ -13,6 +13,9 @@ const PATH_USES: f32 = 1.5;
 const WHOLE_NAME_WEIGHT: f32 = 0.7;
 const DEFINES_WEIGHT: f32 = 0.5;
 const MEMBER_WEIGHT: f32 = 0.2;
+/// So few lines match densely, and say little.
+const SCRAP_LINES: u32 = 3;
+const SCRAP_FACTOR: f32 = 0.8;
 const NEIGHBOUR_WEIGHT: f32 = 0.15;
 /// A short question names a topic, which a whole file shows better than a passage does.
 const SHORT_QUESTION_WORDS: usize = 14;
@@ -105,6 +108,9 @@ fn add_surroundings(question: &Question, values: &[f32], all: &mut [Scored]) {
             let neighbour = file.get(at + 1).map_or(0.0, |next| next.score).max(before);
             let it = &mut file[at];
             before = it.score;
+            if it.passage.last - it.passage.first < SCRAP_LINES {
+                it.score *= SCRAP_FACTOR;
+            }
             if it.score > 0.0 {
                 it.score += NEIGHBOUR_WEIGHT * neighbour + for_file;
                 it.score *= it.file.prior;

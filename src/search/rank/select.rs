@@ -11,7 +11,7 @@ const DEFAULT_LIMIT: usize = 10;
 /// Each further passage of a file counts this much of the one before. A list of hits should show
 /// many files; a budget of lines is read as a whole, and the best file may well fill it.
 const SAME_FILE_IN_LIST: f32 = 0.3;
-const SAME_FILE_IN_LINES: f32 = 0.985;
+const SAME_FILE_IN_LINES: f32 = 0.992;
 const SAME_DEFINITION: f32 = 0.8;
 /// Within a budget of lines the best passages are whole, the next are cut to their best lines,
 /// and the rest are only leads.

@@ -53,8 +53,10 @@ pub struct Sought {
     pub word: String,
     /// It is spelled as an identifier or a proper noun.
     pub is_name: bool,
-    /// How many files hold it, once it has been looked up.
+    /// How many files hold it, alone or else joined, once it has been looked up.
     pub holders: usize,
+    /// The compounds that it forms with its neighbours.
+    pub joins: Vec<Term>,
     count: usize,
 }
 
@@ -102,6 +104,7 @@ impl Wording {
                 word: word.into(),
                 is_name: false,
                 holders: 0,
+                joins: Vec::new(),
                 count: 0,
             });
         }
@@ -120,8 +123,12 @@ impl Wording {
         }
         for run in (2..=MAX_JOINED_WORDS).flat_map(|length| all.windows(length)) {
             if run.iter().filter(|word| !is_function_word(word)).count() > 1 {
-                let joined = analyzer.parts(&run.join("_"), |_, _| {});
+                let mut parts = Vec::new();
+                let joined = analyzer.parts(&run.join("_"), |_, term| parts.push(term));
                 found.extend(joined.map(|term| (term, JOINED_WEIGHT)));
+                for &at in parts.iter().filter_map(|term| self.places.get(term)) {
+                    self.sought[at].joins.extend(joined);
+                }
             }
         }
         found.retain(|(term, _)| !self.places.contains_key(term));

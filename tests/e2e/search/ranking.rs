@@ -51,12 +51,13 @@ fn a_name_is_found_however_it_is_written() {
         ("a.go", "package a\n\nfunc Rollback() {}\n"),
         ("b.go", "package a\n\nvar g = load()\n"),
         ("c.go", "package a\n\nfunc readConfig() {}\n"),
-        ("d.go", "package a\n\ntype Blocklist []string\n"),
+        ("d.go", "package a\n\ntype Hostname string\n"),
     ]);
     assert_first(&project, "rollbacks", "a.go");
     assert_first(&project, "g", "b.go");
     assert_first(&project, "configuration", "c.go");
-    assert_first(&project, "the block list", "d.go");
+    assert_first(&project, "the host name", "d.go");
+    assert!(!is_weak(&project, "the host name"));
 }
 
 #[test]
