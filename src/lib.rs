@@ -10,6 +10,7 @@ pub mod cli;
 pub mod config;
 pub mod git;
 pub mod lsp;
+mod markdown;
 pub mod model;
 pub mod notes;
 pub mod proposal;

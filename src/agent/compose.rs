@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use crate::answer::Span;
 use crate::citation::{Checked, cite};
+use crate::markdown::{code_span, fenced};
 use crate::tools::Page;
 use crate::workspace::{Document, View};
 
@@ -73,17 +74,6 @@ pub fn found_so_far(answer: &mut Checked, found: &[Span], view: &View) {
     }
 }
 
-pub fn fenced(language: &str, code: &str) -> String {
-    let fence = "`".repeat(longest_backticks(code).max(2) + 1);
-    format!("{fence}{language}\n{code}\n{fence}")
-}
-
-pub fn code_span(text: &str) -> String {
-    let fence = "`".repeat(longest_backticks(text) + 1);
-    let pad = if fence.len() > 1 { " " } else { "" };
-    format!("{fence}{pad}{text}{pad}{fence}")
-}
-
 fn citation(answer: &mut Checked, document: &Document, first: u32, last: u32, claim: &str) {
     let mut citation = cite(document, first, last);
     let start = answer.text.len();
@@ -91,10 +81,6 @@ fn citation(answer: &mut Checked, document: &Document, first: u32, last: u32, cl
     citation.mentions.push(start..answer.text.len());
     citation.claim = claim.to_owned();
     answer.citations.push(citation);
-}
-
-fn longest_backticks(text: &str) -> usize {
-    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 fn shortened(line: &str) -> String {

@@ -6,10 +6,11 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::briefing::{Body, Evidence, Subject, refresh_index};
-use super::compose::{self, code_span, fenced, paragraph};
+use super::compose::{self, paragraph};
 use super::outcome::End;
 use crate::answer::{CitedCommit, Events, Question, Status};
 use crate::citation::Checked;
+use crate::markdown::{code_span, fenced};
 use crate::search::Budget;
 use crate::tools::Context;
 use crate::tools::find_code::Piece;

@@ -36,7 +36,7 @@ impl End {
                 options.iter().zip(1..).fold(format!("{question}\n"), add)
             }
             Pending::Web { query } => {
-                let query = super::compose::fenced("", query);
+                let query = crate::markdown::fenced("", query);
                 format!(
                     "The agent asks to send this query to a web search:\n\n{query}\n\nReply \"yes\" to approve it, or anything else to refuse."
                 )

@@ -7,6 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::printable;
 use super::sanitize::{Cite, Piece};
+use crate::markdown::code_span;
 
 pub fn write(pieces: &[Piece<'_>]) -> String {
     let mut writer = Writer { at_line_start: true, ..Default::default() };
@@ -29,10 +30,7 @@ pub fn literal(text: &str) -> String {
 /// Untrusted text as a code block that it cannot end.
 pub fn fenced(language: &str, code: &str) -> String {
     let code = printable(code);
-    let fence = "`".repeat(longest_backticks(&code).max(2) + 1);
-    let language: String =
-        language.chars().filter(char::is_ascii_graphic).filter(|&c| c != '`').collect();
-    format!("{fence}{language}\n{}\n{fence}", code.strip_suffix('\n').unwrap_or(&code))
+    crate::markdown::fenced(language, code.strip_suffix('\n').unwrap_or(&code))
 }
 
 /// A `path:line`, unescaped so that an editor can follow it, and a link if there is a target.
@@ -45,16 +43,6 @@ pub fn place(label: &str, link: Option<&str>) -> String {
     let bare = inside_words && label.split('_').all(is_plain) && !looks_like_address(&label);
     let label = if bare { label } else { code_span(&label) };
     link.map_or_else(|| label.clone(), |link| format!("[{label}]({link})"))
-}
-
-fn code_span(code: &str) -> String {
-    let ticks = "`".repeat(longest_backticks(code) + 1);
-    let pad = if code.starts_with('`') || code.ends_with('`') { " " } else { "" };
-    format!("{ticks}{pad}{code}{pad}{ticks}")
-}
-
-fn longest_backticks(text: &str) -> usize {
-    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 /// Some renderers make a link of a bare address.
