@@ -121,7 +121,10 @@ impl View {
         for step in steps.into_iter().rev() {
             if !scopes.contains_key(step) {
                 let marks = root.policy.judge(&scope, step, true, skipped)?;
-                scopes.insert(step.to_owned(), scope.enter(step, marks, |_| true, skipped));
+                scopes.insert(
+                    step.to_owned(),
+                    root.policy.enter(&scope, step, marks, |_| true, skipped),
+                );
             }
             scope = scopes[step].clone();
         }

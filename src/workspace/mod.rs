@@ -12,6 +12,7 @@ mod locate;
 mod policy;
 mod repository;
 mod roots;
+mod rules;
 pub mod secrets;
 mod view;
 mod walk;

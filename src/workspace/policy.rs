@@ -1,6 +1,5 @@
 //! Decides whether a path is visible. The walk and reading by path both ask here, so they agree.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,7 +8,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::repository::{self, IndexCache, Repository};
 use super::roots::with_slashes;
-use super::{Decoded, Hidden, MAX_FILE_BYTES, Skipped, secrets};
+use super::rules::{RuleCache, RuleFile, ignores};
+use super::{Hidden, Skipped, secrets};
 use crate::config::Settings;
 
 /// The rules of one root that come from settings.
@@ -21,6 +21,7 @@ pub struct Policy {
     /// Apart, so that a `!` in the workspace's list cannot undo the user's.
     excludes: [Gitignore; 2],
     indexes: IndexCache,
+    rules: RuleCache,
 }
 
 /// The rules in force inside one folder.
@@ -62,6 +63,7 @@ impl Policy {
             include_starts: settings.include.iter().map(|pattern| fixed_start(pattern)).collect(),
             excludes: [compile("exclude", &settings.exclude)?, compile("exclude", own_excludes)?],
             indexes: IndexCache::default(),
+            rules: RuleCache::default(),
         })
     }
 
@@ -76,10 +78,21 @@ impl Policy {
             // A root that was named inside an ignored folder stands alone, or it would be empty.
             let git_ignored = scope.marks.git_ignored || ignores(&scope.git_rules, folder, true);
             if git_ignored && !self.tracks(&scope, folder, skipped) {
-                return Scope::default().enter(&self.root, Marks::default(), |_| true, skipped);
+                return self.enter(
+                    &Scope::default(),
+                    &self.root,
+                    Marks::default(),
+                    |_| true,
+                    skipped,
+                );
             }
-            scope =
-                scope.enter(folder, Marks { git_ignored, ..Marks::default() }, |_| true, skipped);
+            scope = self.enter(
+                &scope,
+                folder,
+                Marks { git_ignored, ..Marks::default() },
+                |_| true,
+                skipped,
+            );
         }
         scope
     }
@@ -136,34 +149,36 @@ impl Policy {
             start.starts_with(&folder) || folder.starts_with(start)
         })
     }
-}
 
-impl Scope {
     /// The scope inside a folder. `may_hold` spares a look for names that the folder is known to lack.
     pub fn enter(
         &self,
+        outer: &Scope,
         folder: &Path,
         marks: Marks,
         may_hold: impl Fn(&str) -> bool,
         skipped: &mut Skipped,
-    ) -> Self {
-        let mut scope = Self { marks, ..self.clone() };
+    ) -> Scope {
+        let mut scope = Scope { marks, ..outer.clone() };
+        let mut read = |file: PathBuf, ignores_case| {
+            self.rules.read(RuleFile { folder: folder.into(), file, ignores_case }, skipped)
+        };
         if may_hold(".git") && folder.join(".git").exists() {
             // A submodule or nested repository has rules of its own, and none of its parent's.
             let repository = Repository::at(folder);
-            let read = |file: &PathBuf| read_rules(folder, file, repository.ignores_case, skipped);
-            scope.git_rules = repository.ignore_files.iter().filter_map(read).collect();
+            let files = repository.ignore_files.iter().cloned();
+            scope.git_rules =
+                files.filter_map(|file| read(file, repository.ignores_case)).collect();
             scope.repository = Some(Arc::new(repository));
             scope.marks.own_ignored |= marks.untracked;
             scope.marks.git_ignored = false;
         }
-        let ignores_case =
-            scope.repository.as_ref().is_some_and(|repository| repository.ignores_case);
+        let ignores_case = scope.repository.as_ref().is_some_and(|it| it.ignores_case);
         for (name, rules) in
             [(".gitignore", &mut scope.git_rules), (".ignore", &mut scope.own_rules)]
         {
             if may_hold(name) {
-                rules.extend(read_rules(folder, &folder.join(name), ignores_case, skipped));
+                rules.extend(read(folder.join(name), ignores_case));
             }
         }
         scope
@@ -179,32 +194,6 @@ pub fn never_read(path: &Path, is_dir: bool) -> Option<Hidden> {
     let secret =
         if is_dir { secrets::is_secret_folder(&name) } else { secrets::is_secret_file(path) };
     secret.then_some(Hidden::Secret)
-}
-
-fn ignores(rules: &[Arc<Gitignore>], path: &Path, is_dir: bool) -> bool {
-    let mut verdicts = rules.iter().rev().map(|rules| rules.matched(path, is_dir));
-    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-}
-
-fn read_rules(
-    folder: &Path,
-    file: &Path,
-    ignores_case: bool,
-    skipped: &mut Skipped,
-) -> Option<Arc<Gitignore>> {
-    fs::metadata(file).ok().filter(|found| found.is_file() && found.len() <= MAX_FILE_BYTES)?;
-    let rules = fs::read(file).map_err(anyhow::Error::from).and_then(|bytes| {
-        let decoded = Decoded::new(&bytes).ok_or_else(|| anyhow!("it is not text"))?;
-        let mut builder = GitignoreBuilder::new(folder);
-        builder.case_insensitive(ignores_case)?;
-        for line in decoded.text.split(['\r', '\n']) {
-            // Git passes over a pattern that it cannot parse, too.
-            let _ = builder.add_line(None, line);
-        }
-        Ok(Arc::new(builder.build()?))
-    });
-    let warn = |error| skipped.warnings.insert(format!("cannot use {}: {error}", file.display()));
-    rules.map_err(warn).ok()
 }
 
 /// What every path that a pattern matches starts with.

@@ -58,7 +58,7 @@ impl<'a> Walk<'a> {
         let (mut files, mut skipped) = (Vec::with_capacity(entries.len()), Skipped::default());
         let holds = |wanted: &str| names.iter().any(|name| name == wanted);
         let scope = match marks {
-            Some(marks) => scope.enter(folder, marks, holds, &mut skipped),
+            Some(marks) => root.policy.enter(&scope, folder, marks, holds, &mut skipped),
             None => scope,
         };
         for (entry, name) in entries.iter().zip(&names) {
