@@ -13,6 +13,7 @@ mod snapshot;
 mod update;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -170,9 +171,9 @@ impl Index {
             matches!(segment.storage, Storage::Memory(_)) || ids.contains(id)
         });
         for id in ids {
-            if !loaded.segments.contains_key(&id) {
+            if let Entry::Vacant(slot) = loaded.segments.entry(id) {
                 match folder.open(id) {
-                    Ok(segment) => drop(loaded.segments.insert(id, Arc::new(segment))),
+                    Ok(segment) => _ = slot.insert(Arc::new(segment)),
                     Err(error) if error.kind() == ErrorKind::InvalidData => folder.remove(id),
                     Err(_) => {}
                 }

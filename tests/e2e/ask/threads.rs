@@ -152,7 +152,8 @@ fn processes_share_a_new_store() {
 
 #[test]
 fn a_newer_or_damaged_database_is_left_untouched_and_the_answer_is_still_shown() {
-    let spoilers: [(fn(&mut Vec<u8>), &str); 4] = [
+    type Spoil = fn(&mut Vec<u8>);
+    let spoilers: [(Spoil, &str); 4] = [
         (|bytes| bytes[63] = 99, "newer askbase"),
         (|bytes| bytes[..16].fill(b'x'), "damaged"),
         (|bytes| bytes.truncate(5000), "damaged"),
