@@ -30,7 +30,7 @@ pub fn declared_name(line: &str) -> Option<&str> {
             "pub" | "func" if rest.starts_with('(') => {
                 rest = rest.split_once(')')?.1.trim_ascii_start();
             }
-            "self" if rest.starts_with('.') => rest = &rest[1..],
+            "self" if introducer.is_some() && rest.starts_with('.') => rest = &rest[1..],
             "def" | "fn" | "func" | "fun" | "function" | "class" | "trait" | "interface"
             | "type" | "module" | "protocol" | "object" | "record" | "define" | "macro_rules"
             | "sub" | "defp" | "defmodule" | "struct" | "enum" | "union" => {
