@@ -59,7 +59,11 @@ pub fn parse<T: Tool>(arguments: &str) -> Result<T> {
     };
     let mut given: Map<String, Value> = serde_json::from_str(arguments)
         .map_err(|error| anyhow!("The arguments are not a JSON object ({error}). {}", usage()))?;
-    given.retain(|_, value| !value.is_null());
+    // Small models pad a call with another tool's arguments, set to nothing.
+    let is_padding = |name: &str, value: &Value| {
+        schema["properties"].get(name).is_none() && (value == false || value == "")
+    };
+    given.retain(|name, value| !value.is_null() && !is_padding(name, value));
     if let Some(unknown) = given.keys().find(|name| schema["properties"].get(name).is_none()) {
         bail!("There is no argument {unknown:?}. {}", usage());
     }

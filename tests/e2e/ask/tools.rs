@@ -99,7 +99,7 @@ fn a_failed_call_says_what_to_try() {
     ];
     let mut wanted: Vec<_> =
         cases.iter().map(|(tool, arguments, _)| (*tool, arguments.clone())).collect();
-    wanted.push(("read_file", json!({"path": "latin.txt"})));
+    wanted.push(("read_file", json!({"path": "latin.txt", "regex": false})));
     let (results, _) = results_of(&project, &wanted);
     for (result, (.., advice)) in results.iter().zip(&cases) {
         assert!(

@@ -127,7 +127,8 @@ fn errors_are_classified_in_every_shape() {
 
 #[test]
 fn endless_text_is_cut_off_whatever_it_holds() {
-    let texts: [(fn(usize) -> String, _); 3] = [
+    type Piece = fn(usize) -> String;
+    let texts: [(Piece, _); 3] = [
         (|_| "\n".repeat(50), "repeating"),
         (|n| if n == 0 { "Né".into() } else { " and again".into() }, "repeating"),
         (|n| format!("{n:>900}"), "512 KB"),
