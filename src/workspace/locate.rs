@@ -7,7 +7,7 @@ use super::roots::with_slashes;
 use super::{FileError, Hidden, Root, Skipped, View, real_path};
 
 /// No file system takes a longer path, and judging one costs a step for each folder.
-const MAX_PATH_BYTES: usize = 4096;
+pub(super) const MAX_PATH_BYTES: usize = 4096;
 
 /// A path that passed the file policy. Nothing need exist there.
 #[derive(Clone, Debug)]

@@ -14,6 +14,7 @@ mod repository;
 mod roots;
 mod rules;
 pub mod secrets;
+mod tracked;
 mod view;
 mod walk;
 

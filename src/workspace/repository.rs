@@ -10,8 +10,8 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::Stamp;
 use super::roots::{is_too_broad, with_slashes};
+use super::{Stamp, tracked};
 
 /// The top of the work tree that holds a folder. A dotfiles repository at home does not count.
 pub fn work_tree(folder: &Path) -> Option<&Path> {
@@ -31,6 +31,7 @@ pub struct Repository {
     /// The user's global ignore file and `info/exclude`, weakest first.
     pub ignore_files: Vec<PathBuf>,
     pub ignores_case: bool,
+    id_bytes: usize,
     tracked: OnceLock<Tracked>,
 }
 
@@ -45,7 +46,10 @@ impl Repository {
         let config = config.ok();
         let global = config.as_ref().and_then(|config| config.get_path("core.excludesFile").ok());
         let global = global.or_else(ignore::gitignore::gitconfig_excludes_path);
+        let format =
+            config.as_ref().and_then(|config| config.get_string("extensions.objectFormat").ok());
         Self {
+            id_bytes: if format.as_deref() == Some("sha256") { 32 } else { 20 },
             top: top.to_owned(),
             git_dir,
             ignore_files: global.into_iter().chain([common.join("info/exclude")]).collect(),
@@ -77,13 +81,10 @@ impl Repository {
         if let Some((_, tracked)) = cache.0.lock().get(&file).filter(|(seen, _)| *seen == stamp) {
             return tracked.clone();
         }
-        let paths = git2::Index::open(&file).map(|index| {
-            let mut paths: Vec<_> = index.iter().map(|entry| entry.path).collect();
-            paths.sort();
-            paths
-        });
-        let tracked = Arc::new(paths.map_err(|error| {
-            let why = error.message();
+        let paths = fs::read(&file)
+            .map_err(Into::into)
+            .and_then(|index| tracked::paths(&index, self.id_bytes));
+        let tracked = Arc::new(paths.map_err(|why| {
             format!("git's index is unreadable ({why}), so tracked files that match an ignore rule are left out")
         }));
         cache.0.lock().insert(file, (stamp, tracked.clone()));

@@ -158,6 +158,30 @@ fn ignore_files_count_without_a_repository_but_not_above_the_root() {
 }
 
 #[test]
+fn tracked_files_are_known_in_each_form_of_git_s_index() {
+    let forms: [(&str, &[&str]); 5] = [
+        ("sha1", &["update-index", "--index-version", "4"]),
+        ("sha1", &["update-index", "--skip-worktree", "a.txt"]),
+        ("sha1", &["sparse-checkout", "set", "--sparse-index", "lib"]),
+        ("sha256", &["status"]),
+        ("sha1", &["update-index", "--split-index"]),
+    ];
+    for (hash, change) in forms {
+        let project =
+            Project::new(&[("a.txt", "seen\n"), ("lib/kept.log", "seen\n"), ("other/b.txt", "")]);
+        project.git(&["init", "--object-format", hash]);
+        project.commit("Start");
+        project.git(change);
+        project.write(".gitignore", "*.log\n");
+        project.write("lib/new.log", "seen\n");
+        match change.contains(&"--split-index") {
+            true => assert_holds(&project.run(&["search", "seen"]).stderr, &["it is split"]),
+            false => assert_eq!(visible(&project), ["a.txt", "lib/kept.log"], "{hash} {change:?}"),
+        }
+    }
+}
+
+#[test]
 fn an_unreadable_git_index_is_named_and_the_rest_is_searched() {
     let project =
         Project::new(&[("a.txt", "seen\n"), ("b.log", "seen\n"), (".gitignore", "*.log\n")]);
