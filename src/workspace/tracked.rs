@@ -75,7 +75,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(9);
         for version in [2, 4] {
             let folder = tempfile::tempdir().unwrap();
-            let mut index = git2::Repository::init(&folder).unwrap().index().unwrap();
+            let repository = git2::Repository::init(&folder).unwrap();
+            let mut index = repository.index().unwrap();
             index.set_version(version).unwrap();
             for number in 0..40 {
                 let name = format!("{}{number}", "é".repeat(random.usize(..100)));
