@@ -33,6 +33,7 @@ enum Action {
     },
     /// Save a thread's last answer as a note, with no model call
     Save {
+        /// The thread's id
         thread: String,
         /// The note's name or path [default: from the question]
         name: Option<String>,

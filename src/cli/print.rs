@@ -2,7 +2,8 @@
 
 use console::style;
 
-use crate::answer::{Answer, Status};
+use super::common::numbered;
+use crate::answer::{Answer, Kind, Status};
 use crate::service::display::{one_line, printable};
 
 const MAX_LINE_CHARS: usize = 500;
@@ -45,12 +46,26 @@ fn with_styled_citations(answer: &Answer) -> String {
             continue;
         };
         let label = style(printable(label));
-        text += &format!(
-            "{}{}",
-            printable(before),
-            if citation.is_checked() { label.cyan().bold() } else { label.red() }
-        );
+        let label = if citation.is_checked() { label.cyan().bold() } else { label.red() };
+        text += &format!("{}{label}", printable(before));
         copied = range.end;
+        // A model's code block need not be the cited lines, so only askbase's own are numbered.
+        if let Some((title, code, length)) =
+            passage(&answer.text[copied..]).filter(|_| answer.kind == Kind::Local)
+        {
+            text += &format!("{}\n{}", printable(title), numbered(code, citation.span.start_line));
+            copied += length;
+        }
     }
     text + &printable(&answer.text[copied..])
+}
+
+/// The rest of a citation's line, the fenced code right below it, and the length of both.
+fn passage(text: &str) -> Option<(&str, &str, usize)> {
+    let (title, block) = text.split_once('\n')?;
+    let (opening, body) = block.split_once('\n').filter(|_| block.starts_with("```"))?;
+    let closing =
+        format!("\n{}", &opening[..opening.len() - opening.trim_start_matches('`').len()]);
+    let (code, rest) = body.split_once(&closing)?;
+    Some((title, code, text.len() - rest.len()))
 }

@@ -25,7 +25,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List a thread's proposals and what became of them
-    List { thread: String },
+    List {
+        /// The thread's id
+        thread: String,
+    },
     /// Print the diffs, as they would apply now
     Show(Chosen),
     /// Write proposals to disk, all or none
@@ -42,6 +45,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct Chosen {
+    /// The thread's id
     thread: String,
     /// Proposals, such as p1 [default: all that await review]
     #[arg(value_name = "ID")]

@@ -14,7 +14,7 @@ fn with_nothing_set_up_the_answer_is_the_cited_evidence() {
     let run = shop().run(&["ask", question]);
     assert_holds(
         &run.stdout,
-        &["Local answer", "src/config.py:", "REQUEST_TIMEOUT_SECONDS = 30", "ASKBASE_MODEL"],
+        &["Local answer", "src/config.py:", "    3 REQUEST_TIMEOUT_SECONDS = 30", "ASKBASE_MODEL"],
     );
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
     let answer = shop().ask(question);
