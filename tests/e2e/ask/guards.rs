@@ -121,19 +121,20 @@ fn no_tool_runs_from_a_reply_that_was_cut_off_or_refused() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_ends_the_run_and_the_thread_goes_on() {
-    let (project, model) =
-        scripted(shop(), [read_config(), says("Hm").stalled(), says("See src/config.py:3.")]);
-    let child = project
-        .command(&["ask", "--json", QUESTION])
-        .stdout(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
-    model.request(1);
-    project.program("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let answer = crate::support::project::Run::from(child.wait_with_output().unwrap()).json();
-    assert_eq!((text(&answer["stop"]), model.requests().len()), ("cancelled", 2));
-    assert_eq!(cited(&project.follow_up(&answer, "Go on.")), ["src/config.py:3-3 verified"]);
+fn ctrl_c_ends_the_run_in_a_reply_or_a_call_and_the_thread_goes_on() {
+    // The second request stalls: it is the agent's own, or a sub-agent's inside a call.
+    for first in [read_config(), read_config().and_calls("delegate", json!({"task": "Dig."}))] {
+        let (project, model) =
+            scripted(shop(), [first, says("Hm").stalled(), says("See src/config.py:3.")]);
+        let mut command = project.command(&["ask", "--json", QUESTION]);
+        let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+        model.request(1);
+        project.program("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        let answer = crate::support::project::Run::from(child.wait_with_output().unwrap()).json();
+        assert_eq!((text(&answer["stop"]), model.requests().len()), ("cancelled", 2));
+        // The model refuses a history in which a call has no result.
+        assert_eq!(project.follow_up(&answer, "Go on.")["stop"], "complete");
+    }
 }
 
 #[test]

@@ -148,3 +148,33 @@ fn each_real_editors_own_parameters_get_a_working_server() {
         assert!(editor.text(&note).contains("../src/client.py"));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_idle_server_does_not_poll() {
+    let project = Project::new(&[("a.py", "x = 1\n")]);
+    let client = Client::start(project.command(&["lsp"]), Client::init(&[&project.root]));
+    let wake_ups = || {
+        let of_thread = |thread: std::fs::DirEntry| {
+            let status = std::fs::read_to_string(thread.path().join("status")).ok()?;
+            status
+                .lines()
+                .find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"))?
+                .trim()
+                .parse::<i64>()
+                .ok()
+        };
+        std::fs::read_dir(format!("/proc/{}/task", client.pid()))
+            .unwrap()
+            .flatten()
+            .filter_map(of_thread)
+            .sum::<i64>()
+    };
+    // Start-up may still be going on at first. A poll would leave no second quiet.
+    let is_quiet = |_| {
+        let before = wake_ups();
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        wake_ups() == before
+    };
+    assert!((0..30).any(is_quiet));
+}
