@@ -2,6 +2,7 @@
 //!
 //! Our time is the tool call's, as the binary's trace reports it. Git's includes its start-up.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -46,16 +47,15 @@ pub fn run() {
         ),
     ];
     for (measure, input, git) in cases {
-        let ours = median((0..RUNS).map(|_| call(&project, &input)).collect());
+        let ours = median((0..RUNS).map(|_| call(&project, &project.root, &input)).collect());
         compare(measure, ours, &format!("git {}", git[0]), median_time(RUNS, || project.git(git)));
     }
 }
 
-fn call(project: &Project, input: &Value) -> Duration {
+pub fn call(project: &Project, root: &Path, input: &Value) -> Duration {
     let model = FakeModel::script([calls("git_history", input.clone()), says("Done.")]);
-    let answer =
-        Run::of(project.command(&["ask", "--json", "What happened here?"]).envs(model.env()))
-            .json();
+    let mut ask = project.command(&["ask", "--json", "What happened here?", "--root"]);
+    let answer = Run::of(ask.arg(root).envs(model.env())).json();
     let result = model.request(1).results().remove(0);
     assert!(!result.is_error && !result.text.contains("Stopped at"), "{}", result.text);
     Duration::from_millis(answer["trace"][0]["ms"].as_u64().unwrap())

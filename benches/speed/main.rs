@@ -5,6 +5,7 @@
 // The report goes to standard output.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod commands;
 mod editors;
 mod harness;
 mod history;
@@ -18,12 +19,13 @@ mod threads;
 mod turns;
 
 fn main() {
-    let groups: [(&str, fn()); 7] = [
+    let groups: [(&str, fn()); 8] = [
         ("search", search::run),
         ("turns", turns::run),
         ("history", history::run),
         ("threads", threads::run),
         ("notes", notes::run),
+        ("commands", commands::run),
         ("lsp", lsp::run),
         ("editors", editors::run),
     ];
