@@ -18,6 +18,8 @@ use crate::workspace::{Document, FileEntry, FileError, Listing, Skip, Skipped, V
 
 /// Files are scanned about this much at a time, which bounds memory however much matches.
 const ROUND_BYTES: u64 = 24 << 20;
+/// Small jobs keep every thread busy to the end of a round, however uneven the files are.
+const FILES_A_JOB: usize = 8;
 /// A file with no match is counted as binary by its start alone.
 const BINARY_PROBE_BYTES: usize = 8192;
 
@@ -172,7 +174,7 @@ impl Search {
             let earlier = std::mem::take(&mut found);
             let flow = rayon::in_place_scope(|tasks| {
                 tasks.spawn(|_| {
-                    found = round.par_iter().filter_map(one).collect();
+                    found = round.par_iter().with_max_len(FILES_A_JOB).filter_map(one).collect();
                 });
                 earlier.into_iter().try_for_each(&mut sink)
             });

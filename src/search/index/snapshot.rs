@@ -34,7 +34,9 @@ pub struct Part {
 impl Snapshot {
     /// Of two segments that hold a file, the earlier has it.
     pub fn new(keys: Vec<Key>, segments: Vec<Arc<Segment>>) -> Self {
-        let mut unclaimed: FxHashMap<u64, u32> = keys.iter().map(|key| key.0).zip(0..).collect();
+        let claimable = if segments.is_empty() { &[][..] } else { &keys };
+        let mut unclaimed: FxHashMap<u64, u32> =
+            claimable.iter().map(|key| key.0).zip(0..).collect();
         let mut lengths = vec![None; keys.len()];
         let part = |segment: Arc<Segment>| {
             let claim = |(key, &length)| {
