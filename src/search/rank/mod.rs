@@ -103,7 +103,7 @@ impl Index {
         let sources: Vec<_> = sources.flatten_iter().collect();
         check(cancel)?;
 
-        let (scored, values) = score::score(&question, &sources);
+        let (scored, values) = score::score(&question, &sources, priors.of_test());
         let hits = select::select(scored, &values, budget);
         let sought = &question.wording.sought;
         let weak = hits.is_empty() || subject::is_missing(sought, files.len());

@@ -61,6 +61,16 @@ struct Word {
 }
 
 impl Source {
+    /// Rust keeps unit tests inside source files.
+    pub fn is_in_test_module(&self, passage: &Passage) -> bool {
+        let definitions = &self.outline.definitions;
+        let outermost =
+            std::iter::successors(passage.definition, |&at| definitions[at].parent).last();
+        outermost.map(|at| &definitions[at]).is_some_and(|it| {
+            it.kind == Kind::Module && matches!(it.name.as_str(), "test" | "tests")
+        })
+    }
+
     pub fn new(
         document: Arc<Document>,
         outline: Arc<Outline>,

@@ -36,11 +36,14 @@ impl<'a> Priors<'a> {
         let by_role = match role(path) {
             _ if self.generated.contains(path) => OTHER,
             Role::Source => 1.0,
-            Role::Test if self.is_about_tests => TEST_WHEN_ASKED,
-            Role::Test => TEST,
+            Role::Test => self.of_test(),
             Role::Other => OTHER,
         };
         by_role * if self.is_older_version(path) { OLDER_VERSION } else { 1.0 }
+    }
+
+    pub fn of_test(&self) -> f32 {
+        if self.is_about_tests { TEST_WHEN_ASKED } else { TEST }
     }
 
     /// Whether `path` is in a folder such as `api/v1` that the question does not name, while

@@ -33,6 +33,7 @@ pub struct Scored<'a> {
     pub source: &'a Source,
     pub file: &'a Chosen<'a>,
     pub passage: &'a Passage,
+    prior: f32,
     pub score: f32,
 }
 
@@ -40,6 +41,7 @@ pub struct Scored<'a> {
 pub fn score<'a>(
     question: &Question,
     sources: &'a [(Chosen<'a>, Source)],
+    test_prior: f32,
 ) -> (Vec<Scored<'a>>, Vec<f32>) {
     let mut all = Vec::new();
     for (file, source) in sources {
@@ -47,6 +49,11 @@ pub fn score<'a>(
             source,
             file,
             passage,
+            prior: if source.is_in_test_module(passage) {
+                file.prior.min(test_prior)
+            } else {
+                file.prior
+            },
             score: 0.0,
         }));
     }
@@ -113,7 +120,7 @@ fn add_surroundings(question: &Question, values: &[f32], all: &mut [Scored]) {
             }
             if it.score > 0.0 {
                 it.score += NEIGHBOUR_WEIGHT * neighbour + for_file;
-                it.score *= it.file.prior;
+                it.score *= it.prior;
             }
         }
     }
@@ -159,7 +166,7 @@ fn add_hop(all: &mut [Scored]) {
         }
     }
     for (it, lent) in all.iter_mut().zip(lent) {
-        it.score += lent * (1.0 - it.score) * it.file.prior;
+        it.score += lent * (1.0 - it.score) * it.prior;
     }
     sort(all);
 }

@@ -201,3 +201,10 @@ fn the_end_of_a_very_long_question_still_counts() {
     let answer = project.run_with_input(&["ask", "--json", "-"], log + "Which request timeout?");
     assert_eq!(answer.json()["citations"][0]["path"], CONFIG.0);
 }
+
+#[test]
+fn a_test_module_ranks_below_the_source_around_it() {
+    let source = "fn wait() {\n    sleep(default_timeout);\n}\n\nmod tests {\n    fn default_timeout_size() {\n        check();\n    }\n}\n";
+    let project = Project::new(&[("src/a.rs", source)]);
+    assert_eq!(lines(&find(&project, &["what is the default timeout"])[0]), 1..=3);
+}
