@@ -10,7 +10,7 @@ use super::{
     tool_call, tool_list,
 };
 use crate::model::fault::{Cause, Fault};
-use crate::model::{Ending, Message, ToolCall, Turn};
+use crate::model::{Ending, Message, ToolCall, ToolResult, Turn};
 
 pub(super) fn body(outgoing: Outgoing<'_>) -> Value {
     let Outgoing { model, system, tools, dialect, .. } = outgoing;
@@ -36,20 +36,28 @@ pub(super) fn body(outgoing: Outgoing<'_>) -> Value {
     ])
 }
 
+/// A message for each result, then one for any text. Ollama also wants the tool's name, as `name_key`.
+pub(super) fn user_messages(
+    results: Vec<ToolResult>,
+    text: String,
+    name_key: Option<&str>,
+) -> Vec<Value> {
+    let results = results.into_iter().map(|result| {
+        let mut message = json!({"role": "tool", "tool_call_id": result.call_id});
+        if let Some(key) = name_key {
+            message[key] = result.name.as_str().into();
+        }
+        message["content"] = flagged_text(result).into();
+        message
+    });
+    let text =
+        (!text.is_empty()).then(|| object([("role", "user".into()), ("content", text.into())]));
+    results.chain(text).collect()
+}
+
 fn messages(message: Message) -> Vec<Value> {
     match message {
-        Message::User { results, text } => {
-            let results = results.into_iter().map(|result| {
-                object([
-                    ("role", "tool".into()),
-                    ("tool_call_id", json!(result.call_id)),
-                    ("content", flagged_text(result).into()),
-                ])
-            });
-            let text = (!text.is_empty())
-                .then(|| object([("role", "user".into()), ("content", text.into())]));
-            results.chain(text).collect()
-        }
+        Message::User { results, text } => user_messages(results, text, None),
         Message::Assistant(Turn { native: Some(native), .. }) => vec![native.json],
         Message::Assistant(Turn { text, calls, .. }) => {
             vec![assistant(&text, calls.iter().map(|call| spell(call, Value::Null)).collect())]

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    Counts, Flow, OUTPUT_LIMIT, Outgoing, Reader, Reading, arguments_object, flagged_text,
-    function_tool, items_of, natural_ending, object, text_of, tool_call, tool_list,
+    Counts, Flow, OUTPUT_LIMIT, Outgoing, Reader, Reading, arguments_object, function_tool,
+    items_of, natural_ending, object, text_of, tool_call, tool_list,
 };
 use crate::model::fault::Fault;
 use crate::model::{Ending, Message, ToolCall, Turn};
@@ -37,17 +37,7 @@ pub(super) fn body(outgoing: Outgoing<'_>) -> Value {
 fn messages(message: Message) -> Vec<Value> {
     match message {
         Message::User { results, text } => {
-            let results = results.into_iter().map(|result| {
-                object([
-                    ("role", "tool".into()),
-                    ("tool_name", json!(result.name)),
-                    ("tool_call_id", json!(result.call_id)),
-                    ("content", flagged_text(result).into()),
-                ])
-            });
-            let text = (!text.is_empty())
-                .then(|| object([("role", "user".into()), ("content", text.into())]));
-            results.chain(text).collect()
+            super::chat::user_messages(results, text, Some("tool_name"))
         }
         Message::Assistant(Turn { native: Some(native), .. }) => vec![native.json],
         Message::Assistant(Turn { text, calls, .. }) => vec![assistant(&text, "", &calls)],
