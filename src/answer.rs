@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::counted;
+
 /// The result of one question, whether or not the run reached its end.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -67,7 +69,7 @@ impl Answer {
         });
         let Usage { requests, input_tokens, cached_tokens, output_tokens } = self.usage;
         if requests > 0 {
-            parts.push(format!("{requests} request{}", if requests == 1 { "" } else { "s" }));
+            parts.push(counted(requests as usize, "request"));
             parts.push(format!(
                 "{input_tokens} tokens in ({cached_tokens} cached), {output_tokens} out"
             ));

@@ -17,5 +17,6 @@ pub mod proposal;
 pub mod search;
 pub mod service;
 pub mod store;
+mod text;
 pub mod tools;
 pub mod workspace;

@@ -12,6 +12,7 @@ use crate::answer::{Event, Pending, Stop, TracedCall};
 use crate::citation::Shown;
 use crate::model::{Message, ToolCall, ToolResult, Turn};
 use crate::store::Slot;
+use crate::text::one_line;
 use crate::tools::{Context, Outcome, Page, Role, search_web};
 
 const TOOL_TIME_LIMIT: Duration = Duration::from_secs(20);
@@ -162,12 +163,8 @@ impl Agent<'_> {
         };
         let (shared, arguments) = (&self.run.context, call.arguments.clone());
         let ledger = self.conversation.ledger.clone();
-        let context = Context {
-            ledger,
-            cancel: shared.cancel.child_token(),
-            max_chars: max_bytes,
-            ..shared.clone()
-        };
+        let context =
+            Context { ledger, cancel: shared.cancel.child_token(), max_bytes, ..shared.clone() };
         let _stop_when_late = context.cancel.clone().drop_guard();
         let work = super::blocking(&context, &self.run.events, move |context, _| {
             (tool.run)(&arguments, context)
@@ -226,9 +223,5 @@ fn summary(input: &Value) -> String {
         Value::String(text) => Some(format!(" {name}={text}")),
         other => Some(format!(" {name}={other}")),
     });
-    let line = words.collect::<String>().trim().replace(char::is_control, " ");
-    match line.char_indices().nth(MAX_SUMMARY_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    one_line(&words.collect::<String>(), MAX_SUMMARY_CHARS)
 }

@@ -8,6 +8,7 @@ use super::run::Agent;
 use crate::answer::Event;
 use crate::citation::Shown;
 use crate::model::{BYTES_PER_TOKEN, Failure, Message, Request};
+use crate::text::fair_share;
 use crate::tools::Page;
 
 const SUMMARY_ATTEMPTS: usize = 3;
@@ -93,16 +94,7 @@ fn record(messages: &[Message], max_bytes: usize) -> String {
             }
         }
     }
-    let mut sizes: Vec<_> = pieces.iter().map(|piece| piece.len() + 1).collect();
-    sizes.sort_unstable();
-    let (mut left, mut cap) = (max_bytes, max_bytes);
-    for (index, size) in sizes.iter().enumerate() {
-        cap = left / (sizes.len() - index);
-        if *size > cap {
-            break;
-        }
-        left -= size;
-    }
+    let cap = fair_share(pieces.iter().map(|piece| piece.len() + 1).collect(), max_bytes);
     pieces.iter().map(|piece| without_middle(piece, cap) + "\n").collect()
 }
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crate::answer::Span;
 use crate::citation::{Checked, cite};
 use crate::markdown::{code_span, fenced};
+use crate::text::clip;
 use crate::tools::Page;
 use crate::workspace::{Document, View};
 
@@ -27,7 +28,8 @@ pub fn passage(answer: &mut Checked, document: &Document, first: u32, last: u32,
         answer.text.push_str(&format!(" in {}", code_span(title)));
     }
     answer.text.push_str(Page::remarks(document));
-    let code: Vec<_> = document.lines(first, last).map(shortened).collect();
+    let code: Vec<_> =
+        document.lines(first, last).map(|line| clip(line, MAX_LINE_BYTES).to_string()).collect();
     let language = document.path.rsplit_once('.').map_or("", |(_, ending)| ending);
     let language = if language.chars().all(char::is_alphanumeric) { language } else { "" };
     answer.text.push_str(&format!("\n{}", fenced(language, &code.join("\n"))));
@@ -39,7 +41,7 @@ pub fn item(answer: &mut Checked, document: &Document, first: u32, last: u32, ti
         .lines(first, last)
         .map(str::trim)
         .find(|line| line.contains(char::is_alphanumeric));
-    let line = shortened(line.unwrap_or_default());
+    let line = clip(line.unwrap_or_default(), MAX_LINE_BYTES).to_string();
     answer.text.push_str("\n- ");
     citation(answer, document, first, last, if title.is_empty() { &line } else { title });
     if !line.is_empty() {
@@ -81,9 +83,4 @@ fn citation(answer: &mut Checked, document: &Document, first: u32, last: u32, cl
     citation.mentions.push(start..answer.text.len());
     citation.claim = claim.to_owned();
     answer.citations.push(citation);
-}
-
-fn shortened(line: &str) -> String {
-    let kept = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
-    if kept.len() < line.len() { format!("{kept}…") } else { line.to_owned() }
 }

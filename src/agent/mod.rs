@@ -24,7 +24,7 @@ use anyhow::{Result, anyhow};
 pub use journal::Journal;
 
 use crate::answer::{Answer, Event, Events, Kind, Question, Stop};
-use crate::model::Model;
+use crate::model::{Model, usual_time_limit};
 use crate::proposal::Proposal;
 use crate::store::Step;
 use crate::tools::Context;
@@ -32,10 +32,6 @@ use conversation::Conversation;
 use meter::Meter;
 use outcome::{End, Halt};
 use run::{Agent, Run};
-
-const TIME_LIMIT_S: u64 = 300;
-/// A local server may read for minutes before its first word.
-const LOCAL_TIME_LIMIT_S: u64 = 1800;
 
 /// A question, and all that answering it needs.
 pub struct Job {
@@ -94,9 +90,8 @@ pub async fn answer(job: Job) -> Answer {
         conversation.step.paused = paused;
         return journal.finish(conversation, end, &meter, &context);
     };
-    let default_limit = if profile.local { LOCAL_TIME_LIMIT_S } else { TIME_LIMIT_S };
-    let time_left = meter
-        .start_clock(Duration::from_secs(context.settings.time_limit_s.unwrap_or(default_limit)));
+    let limit = context.settings.time_limit_s.map(Duration::from_secs);
+    let time_left = meter.start_clock(limit.unwrap_or(usual_time_limit(profile.local)));
     let out_of_time = context.cancel.clone();
     tokio::spawn(async move {
         out_of_time.run_until_cancelled(tokio::time::sleep(time_left)).await;

@@ -12,7 +12,7 @@ use serde_json::Value;
 pub use super::live::Live;
 use crate::config::{Settings, Sources};
 use crate::service::Service;
-use crate::service::display::printable;
+use crate::text::printable;
 use crate::workspace::{Buffers, implied_root};
 
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use super::common::{self, Common};
 use crate::config::{Origin, Settings, Sources, config_file, data_dir};
 use crate::model::{Endpoint, Probe, probe};
 use crate::service::Service;
-use crate::service::display::one_line;
+use crate::text::one_line;
 use crate::workspace::Buffers;
 
 const MAX_LINE_CHARS: usize = 1000;

@@ -5,7 +5,7 @@ use console::style;
 use tokio_util::sync::CancellationToken;
 
 use super::common::{self, Common, Live, say, say_json};
-use crate::service::display::printable;
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Args {

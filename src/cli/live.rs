@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
 use crate::answer::{Event, Events};
-use crate::service::display::{one_line, printable};
+use crate::text::{one_line, printable};
 
 const MAX_LINE_CHARS: usize = 300;
 

@@ -13,7 +13,7 @@ use super::review;
 use crate::answer::{Span, State};
 use crate::notes::{Note, NoteCitation};
 use crate::service::Service;
-use crate::service::display::printable;
+use crate::text::{counted, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -135,7 +135,7 @@ fn check(service: &Service, fix: bool, json: bool) -> Result<ExitCode> {
         notes => {
             let [current, moved, changed, gone] =
                 [State::Current, State::Moved, State::Changed, State::Gone].map(count);
-            let notes = if notes == 1 { "1 note".to_owned() } else { format!("{notes} notes") };
+            let notes = counted(notes, "note");
             format!(
                 "{notes}: {current} current, {moved} moved, {changed} changed, {gone} gone{advice}"
             )

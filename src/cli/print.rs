@@ -4,7 +4,7 @@ use console::style;
 
 use super::common::numbered;
 use crate::answer::{Answer, Kind, Status};
-use crate::service::display::{one_line, printable};
+use crate::text::{one_line, printable};
 
 const MAX_LINE_CHARS: usize = 500;
 

@@ -9,10 +9,10 @@ use serde_json::json;
 
 use super::common::{self, Common, say, say_json};
 use crate::answer::{Answer, Question};
-use crate::proposal::{Decision, Proposal};
+use crate::proposal::Proposal;
 use crate::service::Service;
-use crate::service::display::printable;
 use crate::service::review::Review;
+use crate::text::{is_unprintable, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -193,8 +193,7 @@ fn show(review: &Review) -> Result<()> {
 
 /// A review must show all that would be written, so what a terminal would hide or obey is spelled out.
 fn visible(line: &str) -> String {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let spell = |c: char| match (c.is_control() && c != '\t') || reorders(c) {
+    let spell = |c: char| match is_unprintable(c) {
         true => c.escape_default().to_string(),
         false => c.to_string(),
     };
@@ -202,18 +201,13 @@ fn visible(line: &str) -> String {
 }
 
 pub(super) fn list(proposals: &[Proposal], json: bool) -> Result<()> {
-    let status = |proposal: &Proposal| match proposal.decision {
-        Decision::Pending => "pending",
-        Decision::Accepted => "accepted",
-        Decision::Declined { .. } => "declined",
-        Decision::Replaced { .. } => "replaced",
-    };
     if json {
-        let row = |it: &Proposal| json!({ "id": it.id, "path": it.path, "status": status(it) });
+        let row =
+            |it: &Proposal| json!({ "id": it.id, "path": it.path, "status": it.decision.name() });
         return say_json(&json!({ "proposals": proposals.iter().map(row).collect::<Vec<_>>() }));
     }
     proposals.iter().try_for_each(|it| {
-        say(format!("{}  {:8}  {}", style(&it.id).cyan(), status(it), printable(&it.path)))
+        say(format!("{}  {:8}  {}", style(&it.id).cyan(), it.decision.name(), printable(&it.path)))
     })
 }
 

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::common::{self, Common};
 use crate::search::{FileMatches, Pattern, Query, Search};
-use crate::service::display::printable;
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Args {

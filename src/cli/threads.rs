@@ -7,7 +7,7 @@ use serde_json::json;
 use super::common::{self, Common, say, say_json};
 use super::print;
 use crate::service::Service;
-use crate::service::display::{one_line, printable};
+use crate::text::{one_line, printable};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -17,7 +17,7 @@ pub use folders::{cache_dir, config_file, create_private_dir, data_dir};
 use layer::{Layer, Layers};
 
 /// The settings in force.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// `provider:id`. Without one, nothing leaves the machine.
     pub model: Option<String>,
@@ -56,7 +56,7 @@ pub struct Sources<'a> {
 }
 
 /// One setting, as `askbase doctor` shows it.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Origin {
     pub key: &'static str,
     pub value: String,

@@ -7,14 +7,15 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 
-use super::commands::review::status;
 use super::editor::FILE_LINKS;
 use super::pages::Subject;
 use super::server::Server;
 use super::uri;
 use crate::answer::{Answer, Citation, Pending, ProposalSummary, Stop};
+use crate::proposal::Decision;
 use crate::service::Service;
-use crate::service::display::{Mark, Shown, ShownProposal, literal, one_line, place};
+use crate::service::display::{Mark, Shown, ShownProposal, literal, place};
+use crate::text::one_line;
 
 const MAX_HEADING_CHARS: usize = 200;
 
@@ -48,7 +49,7 @@ pub fn update(
         ShownProposal {
             id: id.clone(),
             path: path.clone(),
-            status: decision.map_or("pending", status),
+            status: decision.map_or("pending", Decision::name),
         }
     };
     let proposals = answer.proposals.iter().map(proposal).collect();
@@ -56,7 +57,7 @@ pub fn update(
 
     let mut state = server.state.lock();
     for proposal in &stored {
-        state.board.set_status(&shown.answer.thread, &proposal.id, status(&proposal.decision));
+        state.board.set_status(&shown.answer.thread, &proposal.id, proposal.decision.name());
     }
     state.board.pin(shown.clone(), written);
     // The user may have typed since the question was asked, or since the view was made.

@@ -2,7 +2,7 @@
 
 use tower_lsp_server::jsonrpc::{Error, ErrorCode};
 
-use crate::service::display::one_line;
+use crate::text::one_line;
 
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 pub const MAX_MESSAGE_CHARS: usize = 600;

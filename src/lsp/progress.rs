@@ -9,7 +9,7 @@ use tower_lsp_server::ls_types::ProgressToken;
 use super::server::Server;
 use super::transport::Outbox;
 use crate::answer::Event;
-use crate::service::display::one_line;
+use crate::text::one_line;
 
 const TOKEN_PREFIX: &str = "askbase/";
 /// It must fit a status line.

@@ -20,7 +20,8 @@ use super::runs::Runs;
 use super::setup::Setup;
 use super::transport::Outbox;
 use crate::service::Service;
-use crate::service::display::{Board, one_line};
+use crate::service::display::Board;
+use crate::text::one_line;
 
 pub struct Server {
     pub client: Client,

@@ -77,7 +77,7 @@ impl Server {
         let (old, new) = (current.service.take(), opened.ok());
         if let (Some(old), Some(new)) = (&old, &new) {
             let same_roots = old.workspace().key() == new.workspace().key();
-            if same_roots && is_same(old.settings(), new.settings()) {
+            if same_roots && old.settings() == new.settings() {
                 current.service = Some(old.clone());
                 return;
             }
@@ -138,10 +138,6 @@ impl Server {
             "error": current.error.clone().or_else(unusable),
         })
     }
-}
-
-fn is_same(old: &Settings, new: &Settings) -> bool {
-    old.api_key == new.api_key && format!("{old:?}") == format!("{new:?}")
 }
 
 /// The folders that can be roots, and why the others cannot.

@@ -4,6 +4,7 @@ use super::Failure;
 use super::endpoint::Endpoint;
 use super::fault::{Cause, Fault};
 use super::wire::Protocol;
+use crate::text::one_line;
 
 /// Enough for any provider's sentence or two, and for the title of a proxy's page.
 const MAX_QUOTED_CHARS: usize = 400;
@@ -86,11 +87,7 @@ fn quote(message: &str, key: Option<&str>) -> String {
     let words = words.filter(|word| !word.is_empty());
     let words =
         words.map(|word| if key.is_some_and(|key| quotes(word, key)) { "[key]" } else { word });
-    let line = words.take(MAX_QUOTED_CHARS).collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(MAX_QUOTED_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    one_line(&words.take(MAX_QUOTED_CHARS).collect::<Vec<_>>().join(" "), MAX_QUOTED_CHARS)
 }
 
 /// Providers quote a rejected key whole, or its two ends around stars.

@@ -21,6 +21,7 @@ mod tidy;
 pub mod wire;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::BoxFuture;
 
@@ -59,6 +60,12 @@ pub struct Profile {
     pub reasons: bool,
     /// Whether it runs on the user's machine or network, where it may be slow.
     pub local: bool,
+}
+
+/// How long a question may take unless the user says. A local server may have to load the model,
+/// and then reads a few dozen tokens a second.
+pub fn usual_time_limit(is_local: bool) -> Duration {
+    Duration::from_secs(if is_local { 1800 } else { 300 })
 }
 
 #[derive(Clone, Copy, Debug)]

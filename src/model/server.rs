@@ -18,12 +18,8 @@ use super::wire::{self, Protocol, Reading};
 
 const ANTHROPIC_VERSION: &str = "2026-10-21";
 
-/// How long a hosted model may think before its text begins.
-const HOSTED_FIRST_TEXT: Duration = Duration::from_secs(300);
-/// A local one may have to load, and then reads a few dozen tokens a second.
-const LOCAL_FIRST_TEXT: Duration = Duration::from_secs(1800);
-/// Once text flows, a silence may last this part of the wait above, or of the run's time limit if
-/// that is shorter. The rest is left for another attempt.
+/// Once text flows, a silence may last this part of the usual time limit, or of the run's if that
+/// is shorter. The rest is left for another attempt.
 const SILENCE_SHARE: u32 = 3;
 const MIN_SILENCE: Duration = Duration::from_secs(5);
 /// For a lookup or an error's body, which a server has at hand.
@@ -43,7 +39,7 @@ pub(super) struct Server {
 
 impl Server {
     pub fn new(endpoint: Endpoint, time_limit: Option<Duration>) -> Self {
-        let usual = if endpoint.is_local() { LOCAL_FIRST_TEXT } else { HOSTED_FIRST_TEXT };
+        let usual = super::usual_time_limit(endpoint.is_local());
         let time_limit = time_limit.unwrap_or(usual);
         let silence = (usual.min(time_limit) / SILENCE_SHARE).max(MIN_SILENCE);
         Self { endpoint, client: OnceLock::new(), first_text: usual.max(time_limit), silence }

@@ -48,6 +48,17 @@ pub enum Decision {
     },
 }
 
+impl Decision {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Accepted => "accepted",
+            Self::Declined { .. } => "declined",
+            Self::Replaced { .. } => "replaced",
+        }
+    }
+}
+
 impl Proposal {
     /// Refuses a change that could not be applied to the file as it is now.
     pub fn new(

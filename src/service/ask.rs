@@ -86,7 +86,7 @@ impl Service {
             settings: self.settings.clone(),
             ledger: Arc::default(),
             cancel,
-            max_chars: 0,
+            max_bytes: 0,
         };
         let journal = Journal::new(answer, self.store(), Cursor::after(steps.len()));
         Ok(Job { question, model, context, steps, proposals, journal, events })

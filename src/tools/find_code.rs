@@ -32,7 +32,7 @@ impl Tool for FindCode {
 
     fn run(self, context: &Context) -> Result<Outcome> {
         ensure!(!self.query.trim().is_empty(), "The query is empty.");
-        let mut page = Page::new(context.max_chars);
+        let mut page = Page::new(context.max_bytes);
         let budget = Budget { limit: None, lines: Some(MAX_LINES.min(page.room_in_lines())) };
         let found = context.index.find(&context.view, &self.query, budget, &context.cancel)?;
         if found.hits.is_empty() {

@@ -61,7 +61,7 @@ impl Tool for GitHistory {
             line.take_if(|line| *line == 0);
         }
         let repo = Repo::open(&context.view, self.path.as_deref(), context.cancel.clone())?;
-        let mut page = Page::new(context.max_chars);
+        let mut page = Page::new(context.max_bytes);
         match self.action {
             Action::Log => log::print(&self, context, &repo, &mut page),
             Action::Blame => blame::print(&self, context, &repo, &mut page),

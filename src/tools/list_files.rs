@@ -49,7 +49,7 @@ impl Tool for ListFiles {
                 "There is no folder {directory}. Call list_files with no directory to see the top level."
             );
         }
-        let mut page = Page::new(context.max_chars);
+        let mut page = Page::new(context.max_bytes);
         page.line(format!(
             "{} files. name/(n) is a folder of n files; list it for what is not shown.",
             paths.len()

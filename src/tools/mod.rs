@@ -76,7 +76,7 @@ pub struct Context {
     /// Fires when the run is cancelled or the call is out of time.
     pub cancel: CancellationToken,
     /// The most that the result may hold.
-    pub max_chars: usize,
+    pub max_bytes: usize,
 }
 
 #[derive(Debug)]

@@ -4,10 +4,12 @@
 
 use crate::answer::Span;
 use crate::citation::{Seen, Shown};
+use crate::text::clip;
 use crate::workspace::Document;
 
 /// A minified bundle is a single line, so a limit on lines alone bounds nothing.
 const MAX_LINE_BYTES: usize = 1500;
+const MAX_BRIEF_BYTES: usize = 160;
 /// Kept free for the remark that says what was cut.
 const REMARK_BYTES: usize = 300;
 
@@ -19,13 +21,13 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(max_chars: usize) -> Self {
-        Self { text: String::new(), shown: Shown::default(), max_bytes: max_chars }
+    pub fn new(max_bytes: usize) -> Self {
+        Self { text: String::new(), shown: Shown::default(), max_bytes }
     }
 
     /// A page that holds just this text, cut if need be.
-    pub fn of(max_chars: usize, text: &str) -> Self {
-        let mut page = Self::new(max_chars);
+    pub fn of(max_bytes: usize, text: &str) -> Self {
+        let mut page = Self::new(max_bytes);
         page.line(text);
         page
     }
@@ -135,10 +137,8 @@ impl Page {
 
     /// Adds one line as `{prefix}{number}\t{text}`, without its indentation. False if it does not fit.
     pub fn brief(&mut self, document: &Document, number: u32, prefix: &str) -> bool {
-        let line = document.line(number).trim();
-        let part = &line[..line.floor_char_boundary(160)];
-        let cut = if part.len() < line.len() { "…" } else { "" };
-        self.cited(document, number, part, &format!("{prefix}{number}\t{part}{cut}"))
+        let line = clip(document.line(number).trim(), MAX_BRIEF_BYTES);
+        self.cited(document, number, line.kept, &format!("{prefix}{number}\t{line}"))
     }
 
     /// Records that a commit was named, so that an answer may name it too.

@@ -44,7 +44,7 @@ impl Tool for ReadFile {
             (Some(symbol), None, Some(files)) => symbol::in_package(symbol, files, context),
             (Some(symbol), None, None) => symbol::in_workspace(symbol, context),
             (None, Some(document), _) => {
-                lines(&document, self.start_line, self.end_line, context.max_chars)
+                lines(&document, self.start_line, self.end_line, context.max_bytes)
             }
             (None, None, _) => bail!("Give a path, a symbol, or both."),
         };
@@ -65,11 +65,11 @@ fn lines(
     document: &Document,
     start: Option<u32>,
     end: Option<u32>,
-    max_chars: usize,
+    max_bytes: usize,
 ) -> Result<Page> {
     let (path, count) = (&document.path, document.line_count());
     let (first, wanted) = (start.unwrap_or(1).max(1), end.unwrap_or(u32::MAX));
-    let mut page = Page::new(max_chars);
+    let mut page = Page::new(max_bytes);
     if count == 0 {
         page.line(format!("{path} is empty."));
         return Ok(page);
@@ -81,12 +81,12 @@ fn lines(
         bail!("end_line {wanted} is before start_line {first}.");
     }
     let wanted = wanted.min(count);
-    let mut contents = Page::new(max_chars / 4);
+    let mut contents = Page::new(max_bytes / 4);
     if first == 1 && wanted == count && (count > PAGE_LINES || document.text().len() > page.room())
     {
         list_definitions(&mut contents, outline(document).definitions.iter());
     }
-    let mut body = Page::new(max_chars - contents.text().len());
+    let mut body = Page::new(max_bytes - contents.text().len());
     let size = match document.staged {
         true => format!("(of {count} lines, {} bytes)", document.text().len()),
         false => format!("(of {count} lines)"),

@@ -31,7 +31,7 @@ impl Tool for Search {
         let globs = self.glob.as_deref().map(spellings).unwrap_or_default();
         let query = Query { pattern: self.pattern, literal, ignore_case: true, word: false, globs };
         let search = search::Search::new(&query)?;
-        let mut page = Page::new(context.max_chars);
+        let mut page = Page::new(context.max_bytes);
         let mut tally = Tally::new(&search.pattern);
         let Context { view, cancel, .. } = context;
         let coverage = match self.package.filter(|name| !name.is_empty()) {

@@ -15,6 +15,6 @@ impl Tool for Think {
 
     fn run(self, context: &Context) -> Result<Outcome> {
         ensure!(!self.thought.trim().is_empty(), "The thought is empty.");
-        Ok(Page::of(context.max_chars, "Noted.").into())
+        Ok(Page::of(context.max_bytes, "Noted.").into())
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn note_text(
 
 pub(super) fn receipt(context: &Context, staged: &Staged, remarks: &[String]) -> Outcome {
     let Staged { id, path, bytes } = staged;
-    let mut page = Page::new(context.max_chars);
+    let mut page = Page::new(context.max_bytes);
     page.line(format!("Proposed {id}: {path}, {bytes} bytes. Your reads now see this text; it is written only if the user accepts it."));
     remarks.iter().for_each(|remark| page.line(remark));
     page.into()

@@ -24,9 +24,9 @@ pub fn add(evidence: &mut Evidence, question: &str, max_bytes: usize, context: &
         return Asked::No;
     };
     let asked = Asked::beside(question, &[cue.as_str(), REVIEW_WORDS]);
-    let max_chars = if asked == Asked::Only { max_bytes } else { max_bytes * 2 / 3 };
+    let max_bytes = if asked == Asked::Only { max_bytes } else { max_bytes * 2 / 3 };
     let revision = cue.as_str().to_lowercase().contains("uncommitted").then_some("HEAD");
-    match diff(revision, &Context { max_chars, ..context.clone() }) {
+    match diff(revision, &Context { max_bytes, ..context.clone() }) {
         Ok(page) => {
             evidence.subject = Subject::Changes;
             evidence.sections.push(Section { title: "Changes".into(), body: Body::Text(page) });

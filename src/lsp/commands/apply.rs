@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 
 use super::edit::{self, FileEdit};
-use super::review::{Ids, record_status, status};
+use super::review::{Ids, record_status};
 use crate::lsp::server::Server;
 use crate::service::Service;
 
@@ -58,8 +58,7 @@ pub async fn apply(server: &Arc<Server>, Apply { thread, proposal }: Apply) -> R
         reveal(server, &edits, &paths);
     }
     let outcome = |(sent, edit): (&Sent, &FileEdit)| {
-        let status =
-            stored.iter().find(|stored| stored.id == sent.id).map(|it| status(&it.decision));
+        let status = stored.iter().find(|stored| stored.id == sent.id).map(|it| it.decision.name());
         json!({"id": sent.id, "path": sent.path, "uri": edit.uri, "status": status})
     };
     Ok(json!({"proposals": sent.iter().zip(&edits).map(outcome).collect::<Vec<_>>()}))

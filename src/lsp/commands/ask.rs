@@ -16,7 +16,8 @@ use crate::lsp::error::{self, MAX_MESSAGE_CHARS, describe};
 use crate::lsp::runs::Run;
 use crate::lsp::server::Server;
 use crate::service::Service;
-use crate::service::display::{Mark, Shown, one_line};
+use crate::service::display::{Mark, Shown};
+use crate::text::one_line;
 
 /// Makes a run's question, on the blocking pool.
 pub trait Prepare: FnOnce(&Service) -> Result<(Question, Option<Mark>)> + Send + 'static {}

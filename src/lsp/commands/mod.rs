@@ -5,7 +5,7 @@ mod ask;
 mod edit;
 mod notes;
 mod question;
-pub mod review;
+mod review;
 mod threads;
 mod workspace;
 

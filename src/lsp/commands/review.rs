@@ -11,9 +11,8 @@ use crate::lsp::pages::Subject;
 use crate::lsp::runs::Run;
 use crate::lsp::server::Server;
 use crate::lsp::uri;
-use crate::proposal::Decision;
 use crate::service::Service;
-use crate::service::display::one_line;
+use crate::text::one_line;
 
 #[derive(Deserialize)]
 pub struct Review {
@@ -68,7 +67,7 @@ pub async fn review(
         "proposal": review.id,
         "path": review.path,
         "uri": uri,
-        "status": status(&review.decision),
+        "status": review.decision.name(),
         "before": (!review.is_new).then_some(&review.before),
         "after": review.after,
         "diff": review.diff,
@@ -110,13 +109,4 @@ pub async fn reject(
 pub fn record_status(server: &Server, thread: &str, id: &str, status: &'static str) {
     server.state.lock().board.set_status(thread, id, status);
     server.tell_panel("askbase/changed", json!({"thread": thread}));
-}
-
-pub fn status(decision: &Decision) -> &'static str {
-    match decision {
-        Decision::Pending => "pending",
-        Decision::Accepted => "accepted",
-        Decision::Declined { .. } => "declined",
-        Decision::Replaced { .. } => "replaced",
-    }
 }

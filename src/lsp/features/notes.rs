@@ -12,7 +12,8 @@ use crate::lsp::server::Server;
 use crate::lsp::transport::Outbox;
 use crate::notes::{Note, NoteCitation, Report};
 use crate::service::Service;
-use crate::service::display::{Links, hover, one_line};
+use crate::service::display::{Links, hover};
+use crate::text::one_line;
 use crate::workspace::View;
 
 pub const SOURCE: &str = "askbase";

@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::pattern::Pattern;
 use super::{Index, check};
+use crate::text::counted;
 use crate::workspace::{Document, FileEntry, FileError, Listing, Skip, Skipped, View};
 
 /// Files are scanned about this much at a time, which bounds memory however much matches.
@@ -222,7 +223,6 @@ impl Coverage {
 
 impl std::fmt::Display for Coverage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let plural = if self.files == 1 { "" } else { "s" };
-        write!(f, "searched {} file{plural}; skipped {}", self.files, self.skipped)
+        write!(f, "searched {}; skipped {}", counted(self.files, "file"), self.skipped)
     }
 }

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::shown::mark;
-use super::{Links, Shown, fenced, literal, markdown, one_line, place, sanitize::sanitize};
+use super::{Links, Shown, fenced, literal, markdown, place, sanitize::sanitize};
 use crate::answer::{Citation, Span};
+use crate::text::{clip, one_line};
 use crate::workspace::Document;
 
 /// A hover shares its window with the language's own server.
@@ -13,7 +14,7 @@ const MAX_CLAIM_CHARS: usize = 400;
 const MAX_TITLE_CHARS: usize = 160;
 const MAX_CODE_LINES: u32 = 30;
 /// A minified bundle is a single line.
-const MAX_LINE_CHARS: usize = 240;
+const MAX_LINE_BYTES: usize = 300;
 pub const SEPARATOR: &str = "\n\n---\n\n";
 
 /// A whole answer, under its question.
@@ -59,10 +60,7 @@ pub fn code(document: &Document, span: &Span, file: Option<&Path>, links: Links)
 /// The first lines of a span, each cut to a width that can be read.
 pub fn preview(document: &Document, span: &Span) -> String {
     let last = span.end_line.min(span.start_line.saturating_add(MAX_CODE_LINES - 1));
-    let cut = |line: &str| match line.char_indices().nth(MAX_LINE_CHARS) {
-        Some((at, _)) => format!("{}…", &line[..at]),
-        None => line.to_owned(),
-    };
+    let cut = |line| clip(line, MAX_LINE_BYTES).to_string();
     let more = (last < span.end_line.min(document.line_count())).then(|| "…".to_owned());
     document.lines(span.start_line, last).map(cut).chain(more).collect::<Vec<_>>().join("\n")
 }

@@ -2,8 +2,8 @@
 
 use pulldown_cmark::{Event, Tag};
 
-use super::printable;
 use super::sanitize::{Cite, Piece};
+use crate::text::printable;
 
 pub fn write(pieces: &[Piece<'_>]) -> String {
     let events = pieces.iter().map(|piece| match piece {

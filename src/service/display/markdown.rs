@@ -5,9 +5,9 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
-use super::printable;
 use super::sanitize::{Cite, Piece};
 use crate::markdown::code_span;
+use crate::text::printable;
 
 pub fn write(pieces: &[Piece<'_>]) -> String {
     let mut writer = Writer { at_line_start: true, ..Default::default() };

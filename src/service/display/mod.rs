@@ -9,12 +9,10 @@ mod html;
 mod markdown;
 mod sanitize;
 mod shown;
-mod text;
 
 pub use board::{Board, LineEdit, Mark};
 pub use markdown::{fenced, literal, place};
 pub use shown::{Links, Shown, ShownProposal, streamed_html};
-pub use text::{one_line, printable};
 
 #[cfg(test)]
 mod tests;

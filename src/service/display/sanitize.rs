@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream};
 
-use super::printable;
+use crate::text::printable;
 
 /// Private-use characters that carry a mention's number through the parser.
 const OPEN: char = '\u{f8f0}';

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::sanitize::{Cite, sanitize};
-use super::{Mark, html, literal, markdown, one_line};
+use super::{Mark, html, literal, markdown};
 use crate::answer::{Answer, Citation, State, Status, WebLink};
+use crate::text::one_line;
 
 /// Makes the URL of a line of a file. `None` where links cannot be shown.
 pub type Links = Option<fn(&Path, u32) -> String>;

@@ -4,6 +4,7 @@ use crate::git::{Commit, Entry, Gap, Repo};
 use crate::tools::Page;
 
 use super::patch::{self, Style};
+use crate::text::clip;
 
 /// A message can be one long line.
 const MAX_HEADLINE_BYTES: usize = 200;
@@ -13,10 +14,8 @@ pub const LISTED_BODY_BYTES: usize = 700;
 
 /// Prints `id date author: subject (remark)`.
 pub fn headline(page: &mut Page, commit: &Commit, remark: Option<&str>) {
-    let text = commit.to_string();
-    let kept = &text[..text.floor_char_boundary(MAX_HEADLINE_BYTES)];
-    let cut = if kept.len() < text.len() { "…" } else { "" };
-    page.line(format!("{kept}{cut}{}", remark.map(|it| format!(" ({it})")).unwrap_or_default()));
+    let remark = remark.map(|it| format!(" ({it})")).unwrap_or_default();
+    page.line(format!("{}{remark}", clip(&commit.to_string(), MAX_HEADLINE_BYTES)));
     page.commit(&commit.id);
 }
 
@@ -28,13 +27,13 @@ pub fn body(page: &mut Page, repo: &Repo, commit: &Commit, max_bytes: usize) {
     };
     let lines = commit.body().lines().filter(|line| !line.trim().is_empty() && !is_trailer(line));
     let text = lines.map(|line| format!("    {}", line.trim_end())).collect::<Vec<_>>().join("\n");
-    let kept = &text[..text.floor_char_boundary(max_bytes.min(page.room()))];
-    if kept.is_empty() {
+    let shown = clip(&text, max_bytes.min(page.room()));
+    if shown.kept.is_empty() {
         return;
     }
-    page.line(format!("{kept}{}", if kept.len() < text.len() { "…" } else { "" }));
+    page.line(shown.to_string());
     // "This reverts commit …" names one that an answer may name too.
-    let words = kept.split(|it: char| !it.is_ascii_alphanumeric());
+    let words = shown.kept.split(|it: char| !it.is_ascii_alphanumeric());
     let ids = words.filter(|it| it.len() >= 7 && it.bytes().all(|it| it.is_ascii_hexdigit()));
     for id in ids.filter(|id| repo.resolve(id).is_ok()) {
         page.commit(id);

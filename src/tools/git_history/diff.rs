@@ -10,6 +10,7 @@ use super::patch::{self, Style};
 use super::{GitHistory, commits, file_list};
 use crate::git::{Change, Changes, Comparison, Repo};
 use crate::search::role;
+use crate::text::fair_share;
 use crate::tools::{Context, Page};
 
 const MAX_LISTED_COMMITS: usize = 15;
@@ -148,17 +149,4 @@ fn print_hunks(repo: &Repo, files: &[Measured], page: &mut Page) {
     if is_cut || !remarks.is_empty() {
         page.line(format!("[{remarks}Give a file or folder as path to see all of its changes.]"));
     }
-}
-
-/// The most that each may take, when those that need less leave their part to the others.
-fn fair_share(mut sizes: Vec<usize>, mut room: usize) -> usize {
-    sizes.sort_unstable();
-    for (index, size) in sizes.iter().enumerate() {
-        let share = room / (sizes.len() - index);
-        if *size > share {
-            return share;
-        }
-        room -= size;
-    }
-    usize::MAX
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::diff::Measured;
+use crate::text::counted;
 use crate::tools::Page;
 
 pub fn print(files: &[Measured], hidden: usize, page: &mut Page) {
@@ -64,7 +65,7 @@ fn entry(file: &Measured) -> String {
 fn totals(files: &[&Measured]) -> String {
     let counts = files.iter().flat_map(|file| &file.counts);
     let sum = counts.fold((0, 0), |sum, counts| (sum.0 + counts.0, sum.1 + counts.1));
-    format!("{} file{}{}", files.len(), if files.len() == 1 { "" } else { "s" }, signed(sum))
+    counted(files.len(), "file") + &signed(sum)
 }
 
 fn signed((added, removed): (usize, usize)) -> String {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::spelled;
 use crate::git::{FileDiff, touch};
 use crate::search::outline::{Kind, Outline, outline};
+use crate::text::clip;
 use crate::tools::Page;
 use crate::workspace::Document;
 
@@ -156,12 +157,10 @@ impl Printer<'_> {
     fn rows(&mut self, side: Option<&Document>, lines: Range<u32>, sign: &str) -> Result<(), u32> {
         let Some(document) = side else { return Ok(()) };
         for number in lines.start..lines.end.min(document.line_count() + 1) {
-            let line = document.line(number);
-            let kept = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
-            let row =
-                format!("{sign}{number}\t{kept}{}", if kept.len() < line.len() { "…" } else { "" });
+            let line = clip(document.line(number), MAX_LINE_BYTES);
+            let row = format!("{sign}{number}\t{line}");
             if self.page.room() < self.floor + row.len()
-                || !self.page.cited(document, number, kept, &row)
+                || !self.page.cited(document, number, line.kept, &row)
             {
                 return Err(number);
             }

@@ -36,7 +36,7 @@ pub fn in_workspace(symbol: &str, context: &Context) -> Result<Page> {
 pub fn in_file(symbol: &str, document: &Arc<Document>, context: &Context) -> Result<Page> {
     let found = defined_in(document, symbol, context);
     if found.is_empty() {
-        let mut contents = Page::new(context.max_chars / 4);
+        let mut contents = Page::new(context.max_bytes / 4);
         list_definitions(&mut contents, context.index.outline(document).definitions.iter());
         bail!(
             "{} does not define {symbol}. Leave out `path` to look everywhere.\n{}",
@@ -75,7 +75,7 @@ fn print(symbol: &str, mut found: Vec<Found>, most: usize, context: &Context) ->
         found.iter().filter(|(document, _)| role(&document.path) == Role::Source).count();
     let best = if in_source > 0 { in_source } else { found.len() };
     let (to_read, to_list) = found.split_at(if best <= most { best } else { 0 });
-    let mut page = Page::new(context.max_chars);
+    let mut page = Page::new(context.max_bytes);
     for (document, definition) in to_read {
         show(&mut page, document, definition, context);
     }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::tally::{Kept, Tally};
 use crate::search::outline::Outline;
 use crate::search::{FileMatches, Pattern};
+use crate::text::counted;
 use crate::tools::{Context, Page};
 use crate::workspace::Document;
 
@@ -20,8 +21,8 @@ const LEAD_BYTES: usize = 60;
 pub fn write(page: &mut Page, tally: &Tally<'_>, context: &Context) {
     let Tally { lines, files, .. } = *tally;
     let matches = if lines == 1 { "match" } else { "matches" };
-    let places = if files == 1 { "file" } else { "files" };
-    page.line(format!("{lines} text {matches} in {files} {places}: {}", tally.folders()));
+
+    page.line(format!("{lines} text {matches} in {}: {}", counted(files, "file"), tally.folders()));
     let (shown, _) = tally.kept.split_at(files.min(MAX_FILES));
     let printed_with =
         |quota: usize| shown.iter().map(|kept| kept.matches.lines.len().min(quota)).sum::<usize>();

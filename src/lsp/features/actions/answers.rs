@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::{Action, short};
 use crate::answer::Pending;
-use crate::service::display::{Board, Shown, ShownProposal, one_line};
+use crate::service::display::{Board, Shown, ShownProposal};
+use crate::text::one_line;
 
 /// Menus are flat, and shared with the language's own server.
 const MAX_JUMPS: usize = 20;

@@ -13,7 +13,7 @@ use tower_lsp_server::ls_types::{
 };
 
 use crate::lsp::server::Server;
-use crate::service::display::one_line;
+use crate::text::one_line;
 
 /// It must fit a menu.
 const MAX_QUOTED_CHARS: usize = 70;

@@ -1,0 +1,59 @@
+//! Cuts text to size, and makes untrusted text fit to show as plain text.
+
+use std::fmt;
+
+/// The start of a text. It displays with `…` if there was more.
+pub struct Clipped<'a> {
+    pub kept: &'a str,
+    is_cut: bool,
+}
+
+pub fn clip(text: &str, max_bytes: usize) -> Clipped<'_> {
+    let kept = &text[..text.floor_char_boundary(max_bytes)];
+    Clipped { kept, is_cut: kept.len() < text.len() }
+}
+
+impl fmt::Display for Clipped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.kept, if self.is_cut { "…" } else { "" })
+    }
+}
+
+/// Whether a character could drive a terminal or reorder a line. Tabs and line feeds cannot.
+pub fn is_unprintable(c: char) -> bool {
+    let is_bidi = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    is_bidi || (c.is_control() && !matches!(c, '\n' | '\t'))
+}
+
+pub fn printable(text: &str) -> String {
+    text.replace(is_unprintable, "")
+}
+
+/// One line of at most `max_chars`, for a message or a menu. It holds no Markdown link, since
+/// VS Code runs the `command:` links in a message.
+pub fn one_line(text: &str, max_chars: usize) -> String {
+    let line =
+        printable(text).split_whitespace().collect::<Vec<_>>().join(" ").replace("](", "] (");
+    match line.chars().nth(max_chars) {
+        Some(_) => line.chars().take(max_chars.saturating_sub(1)).chain(['…']).collect(),
+        None => line,
+    }
+}
+
+/// "1 file" or "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The most that each text may take of `room`, when shorter ones leave their part to the others.
+pub fn fair_share(mut sizes: Vec<usize>, mut room: usize) -> usize {
+    sizes.sort_unstable();
+    for (index, size) in sizes.iter().enumerate() {
+        let share = room / (sizes.len() - index);
+        if *size > share {
+            return share;
+        }
+        room -= size;
+    }
+    usize::MAX
+}
