@@ -36,7 +36,7 @@ pub struct Anchor {
 }
 
 impl Anchor {
-    pub(super) fn new(source: &Source, lines: Lines) -> Self {
+    pub fn new(source: &Source, lines: Lines) -> Self {
         let (exact, tokens) = (source.exact().print(lines), source.tokens().print(lines));
         let around = source.around(lines);
         let copies = source.copies(exact, tokens);

@@ -16,25 +16,16 @@ mod trace;
 mod workspace;
 
 pub use anchor::Anchor;
+pub use source::{Lines, Source};
 pub use workspace::{Renames, Tracked, Whereabouts, follow_all};
 
 use crate::answer::State;
 use crate::workspace::Document;
 use choose::Choice;
-use source::{Lines, Source};
 
 /// What finds these lines again: letters, digits and dots, so it is safe anywhere in Markdown.
 pub fn anchor(document: &Document, start_line: u32, end_line: u32) -> String {
     Anchor::new(&Source::new(document), Lines::new(start_line, end_line)).to_string()
-}
-
-/// Looks in one file for the lines that were at `start_line..=end_line` when they were anchored.
-pub fn follow(anchor: &str, start_line: u32, end_line: u32, document: &Document) -> Followed {
-    let was = Lines::new(start_line, end_line);
-    match Anchor::parse(anchor) {
-        Some(anchor) => follow_in(&Source::new(document), &anchor, was),
-        None => Followed::at(State::Changed, was),
-    }
 }
 
 /// Today's lines. Where they cannot be told, they are the cited ones.
@@ -53,7 +44,8 @@ impl Followed {
     }
 }
 
-fn follow_in(source: &Source, anchor: &Anchor, was: Lines) -> Followed {
+/// Looks in one file for the lines that were at `was` when they were anchored.
+pub fn follow(source: &Source, anchor: &Anchor, was: Lines) -> Followed {
     match choose::choose(source, anchor, was) {
         Choice::Found(lines) if lines == was => Followed::at(State::Current, lines),
         Choice::Found(lines) => Followed::at(State::Moved, lines),

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::choose::{Choice, choose};
 use super::source::{Lines, MARKS, Source, Surroundings};
-use super::{Anchor, Followed, Tracked, Whereabouts, follow_in};
+use super::{Anchor, Followed, Tracked, Whereabouts, follow};
 use crate::answer::State;
 use crate::workspace::{FileEntry, View};
 
@@ -50,11 +50,11 @@ fn with_their_file(
         let heir = heirs.entry(&lost[*index].span.path).or_insert(Some(&place.span.path));
         heir.take_if(|heir| *heir != place.span.path);
     }
-    let follow = |index: usize| {
+    let in_heir = |index: usize| {
         let cited = lost[index];
         let document = view.read_unstaged((*heirs.get(cited.span.path.as_str())?)?).ok()?;
         let source = Source::new(&document);
-        let followed = follow_in(&source, cited.anchor.as_ref()?, cited.lines());
+        let followed = follow(&source, cited.anchor.as_ref()?, cited.lines());
         let state = match followed.state {
             State::Current => State::Moved,
             State::Gone => return None,
@@ -66,7 +66,7 @@ fn with_their_file(
         ))
     };
     let is_left = |index: &usize| found.binary_search_by_key(index, |(index, _)| *index).is_err();
-    (0..lost.len()).into_par_iter().filter(is_left).filter_map(follow).collect()
+    (0..lost.len()).into_par_iter().filter(is_left).filter_map(in_heir).collect()
 }
 
 struct Sought<'a> {

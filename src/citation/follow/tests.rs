@@ -1,5 +1,9 @@
 use super::*;
 
+fn follow(anchor: &str, start: u32, end: u32, document: &Document) -> Followed {
+    super::follow(&Source::new(document), &Anchor::parse(anchor).unwrap(), Lines::new(start, end))
+}
+
 /// Cites the lines of `before` that start with `>`, and says what became of them in `after`.
 fn fate(path: &str, before: &str, after: &str) -> String {
     let cited: Vec<u32> = (1..)
@@ -180,6 +184,9 @@ fn a_damaged_anchor_is_refused_or_harmless() {
             at..at + rng.usize(0..2),
             rng.choice(["", ".", "é", "0", "v", "429496729"]).unwrap(),
         );
+        if Anchor::parse(&damaged).is_none() {
+            continue;
+        }
         let found = follow(&damaged, 2, 2, &document);
         assert!(
             matches!(found.state, State::Changed | State::Gone) || found.start_line == 2,

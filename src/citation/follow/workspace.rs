@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
 use super::source::{Lines, Source};
-use super::{Anchor, Followed, follow_in, renames};
+use super::{Anchor, Followed, follow, renames};
 use crate::answer::{Span, State};
 use crate::workspace::{FileError, Hidden, View};
 
@@ -79,10 +79,10 @@ pub fn follow_all(
         match view.read_unstaged(path) {
             Ok(document) => {
                 let source = Source::new(&document);
-                let follow = |index| {
+                let one = |index| {
                     (index, follow_one(&source, document.line_count(), &cited[index]), false)
                 };
-                indexes.into_iter().take_while(|_| !cancel.is_cancelled()).map(follow).collect()
+                indexes.into_iter().take_while(|_| !cancel.is_cancelled()).map(one).collect()
             }
             Err(error) => {
                 // The links of a note that was moved to another folder can point out of the workspace.
@@ -117,7 +117,7 @@ pub fn follow_all(
 
 fn follow_one(source: &Source, line_count: u32, cited: &Tracked) -> Whereabouts {
     let followed = match &cited.anchor {
-        Some(anchor) => follow_in(source, anchor, cited.lines()),
+        Some(anchor) => follow(source, anchor, cited.lines()),
         None if cited.span.start_line == 0 || cited.lines().end > line_count => {
             return Whereabouts::gone(cited, format!("the file has {line_count} lines"));
         }
