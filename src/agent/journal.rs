@@ -10,6 +10,7 @@ use super::conversation::Conversation;
 use super::meter::Meter;
 use super::outcome::End;
 use crate::answer::{Answer, Kind, Stop};
+use crate::citation::follow::anchor_all;
 use crate::proposal::Proposal;
 use crate::store::{Cursor, Store};
 use crate::tools::Context;
@@ -89,6 +90,7 @@ impl Journal {
                 compose::found_so_far(&mut checked, &conversation.found, &context.view);
             }
         }
+        tokio::task::block_in_place(|| anchor_all(&context.view, &mut checked.citations));
         answer.stop = halt.map_or(Stop::Complete, |halt| halt.stop);
         (answer.text, answer.citations, answer.commits) =
             (checked.text, checked.citations, checked.commits);

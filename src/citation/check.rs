@@ -8,12 +8,18 @@ use regex::{Captures, Regex};
 
 use super::parse::mentions_among;
 use super::prose::outside_fences;
+use super::verify::unverified;
 use super::{Ledger, claim, verify};
 use crate::answer::{Citation, CitedCommit, Status};
 use crate::workspace::View;
 
 /// Follows each citation or commit id that could not be verified.
 pub const UNVERIFIED_MARK: &str = " (unverified)";
+
+/// Each check reads all that was shown of a file, and a model that runs away can write 50,000.
+pub const MAX_CITATIONS: usize = 1000;
+/// The model is told of this many, which is enough for it to see what it does wrong.
+const MAX_FAULTS: usize = 30;
 
 #[derive(Debug, Default)]
 pub struct Checked {
@@ -24,13 +30,14 @@ pub struct Checked {
 }
 
 impl Checked {
-    /// One line for each thing that could not be verified.
+    /// One line for each of the first things that could not be verified.
     pub fn faults(&self) -> Vec<String> {
         let citations = self.citations.iter().filter(|citation| !citation.is_checked());
         let commits = self.commits.iter().filter(|commit| commit.status == Status::Unverified);
         let citations = citations
             .map(|it| format!("{}: {}", it.label(), it.reason.as_deref().unwrap_or_default()));
-        citations.chain(commits.map(|it| format!("{}: no such commit was shown", it.id))).collect()
+        let commits = commits.map(|it| format!("{}: no such commit was shown", it.id));
+        citations.chain(commits).take(MAX_FAULTS).collect()
     }
 }
 
@@ -40,8 +47,11 @@ pub fn check(text: &str, ledger: &Ledger, view: &View) -> Checked {
     let mut checked = Checked { commits, ..Checked::default() };
     let mut positions = HashMap::new();
     let mut copied = 0;
-    for mention in mentions_among(&text, &known) {
-        let citation = verify(&mention, ledger, view);
+    for (count, mention) in mentions_among(&text, &known).into_iter().enumerate() {
+        let citation = match count < MAX_CITATIONS {
+            true => verify(&mention, ledger, view),
+            false => unverified(&mention, "it is past the limit of 1,000 citations".into()),
+        };
         checked.text.push_str(&text[copied..mention.range.start]);
         let start = checked.text.len();
         checked.text.push_str(&citation.label());
@@ -110,12 +120,15 @@ fn check_commits(text: &str, ledger: &Ledger) -> (String, Vec<CitedCommit>) {
             || (ledger.has_commits()
                 && id.contains(char::is_numeric)
                 && id.contains(char::is_alphabetic));
+        let has_room = commits.len() < MAX_CITATIONS;
         let status = match ledger.has_commit(id) {
             true if in_prose => Status::Verified,
-            false if in_prose && could_be_id && !ledger.has_text(id) => Status::Unverified,
+            false if in_prose && could_be_id && !(has_room && ledger.has_text(id)) => {
+                Status::Unverified
+            }
             _ => return whole.as_str().to_owned(),
         };
-        if commits.iter().all(|commit| commit.id != id) {
+        if has_room && commits.iter().all(|commit| commit.id != id) {
             commits.push(CitedCommit { id: id.to_owned(), status });
         }
         let is_marked =

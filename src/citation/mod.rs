@@ -10,7 +10,7 @@ pub mod parse;
 mod prose;
 mod verify;
 
-pub use check::{Checked, UNVERIFIED_MARK, check};
+pub use check::{Checked, MAX_CITATIONS, UNVERIFIED_MARK, check};
 pub use ledger::{Ledger, Seen, Shown};
 pub use prose::claim;
 pub use verify::{cite, verify};

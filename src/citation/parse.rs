@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::prose::{code_span, outside_fences};
+use super::prose::{leading_code, outside_fences};
 use crate::answer::Span;
 
 /// A place that a text names. Nothing about it has been checked.
@@ -176,7 +176,7 @@ fn quote_after(ahead: &str, in_backticks: bool) -> Option<(&str, usize)> {
         Some(quoted) if gap.contains('(') => {
             quoted.find("\")").map(|end| (&quoted[..end], end + 2))?
         }
-        _ => code_span(opened).filter(|_| opened.len() < ahead.len())?,
+        _ => leading_code(opened).filter(|_| opened.len() < ahead.len())?,
     };
     // After a comma, code is the next item of a list unless it closes the brackets.
     let is_listed = gap.contains(',') && !opened[length..].starts_with(')');

@@ -11,7 +11,9 @@ const MAX_CLAIM_SIDE_BYTES: usize = 400;
 pub fn outside_fences(text: &str) -> Vec<Range<usize>> {
     let mut parts = Vec::new();
     let mut start = 0;
-    for (event, range) in Parser::new(text).into_offset_iter() {
+    // Most texts are source files with no fence, and not worth parsing as Markdown.
+    let markdown = if text.contains("```") || text.contains("~~~") { text } else { "" };
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
         if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))) {
             parts.push(start..range.start);
             start = range.end;
@@ -22,7 +24,7 @@ pub fn outside_fences(text: &str) -> Vec<Range<usize>> {
 }
 
 /// The content of the code span that `text` starts with, and the span's whole length.
-pub fn code_span(text: &str) -> Option<(&str, usize)> {
+pub fn leading_code(text: &str) -> Option<(&str, usize)> {
     let rest = text.trim_start_matches('`');
     let fence = &text[..text.len() - rest.len()];
     let end = rest.find(fence).filter(|_| !fence.is_empty())?;

@@ -5,25 +5,28 @@ use std::ops::Range;
 
 use super::ledger::same_commit;
 use super::parse::Mention;
-use super::{Ledger, Seen, follow};
+use super::{Ledger, Seen};
 use crate::answer::{Citation, Span, Status};
 use crate::workspace::{Document, View, ends_with_path};
 
-/// Checks a mention against what the model was shown. `claim` and `mentions` are left empty.
+/// Checks a mention against what the model was shown. `claim`, `mentions` and `anchor` are left empty.
 pub fn verify(mention: &Mention, ledger: &Ledger, view: &View) -> Citation {
-    let unchecked = blank(mention.span(), Status::Unverified);
-    place(mention, ledger, view).unwrap_or_else(|reason| Citation {
+    place(mention, ledger, view).unwrap_or_else(|reason| unverified(mention, reason))
+}
+
+pub(super) fn unverified(mention: &Mention, reason: String) -> Citation {
+    Citation {
         reason: Some(reason),
         revision: mention.revision.clone(),
-        ..unchecked
-    })
+        ..blank(mention.span(), Status::Unverified)
+    }
 }
 
 /// A citation of lines that askbase itself has just read.
 pub fn cite(document: &Document, first: u32, last: u32) -> Citation {
     Citation {
         revision: document.revision.clone(),
-        anchor: document.revision.is_none().then(|| follow::anchor(document, first, last)),
+
         ..blank(Span::new(&document.path, first, last), Status::Verified)
     }
 }

@@ -10,7 +10,7 @@ use super::link::{Dress, beside, relink};
 use super::references::{Parsed, Reference, parse};
 use super::{Note, NoteCitation, Report};
 use crate::answer::{Span, State};
-use crate::citation::follow::{Anchor, Renames, Tracked, Whereabouts, follow_all};
+use crate::citation::follow::{Anchor, Renames, Tracked, Whereabouts, anchor, follow_all};
 use crate::citation::parse::Mention;
 use crate::citation::{Ledger, Seen, Shown, claim, verify};
 use crate::proposal::{self, Edit};
@@ -186,9 +186,9 @@ fn by_quote(view: &View, mention: &Mention, found: Whereabouts) -> Whereabouts {
         cited if cited.is_checked() && cited.span == found.span => found,
         cited if cited.is_checked() => Whereabouts {
             state: State::Moved,
+            anchor: Some(anchor(&document, cited.span.start_line, cited.span.end_line)),
             span: cited.span,
             reason: None,
-            anchor: cited.anchor,
         },
         _ if found.state == State::Gone => found,
         _ => Whereabouts {

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::check::root_of;
 use super::defuse::defuse;
 use super::link::{Dress, relink};
 use super::references::{DEPENDENCY_MARK, Reference, parse};
 use crate::answer::Citation;
-use crate::citation::UNVERIFIED_MARK;
+use crate::citation::follow::anchor_all;
 use crate::citation::parse::Mention;
+use crate::citation::{MAX_CITATIONS, UNVERIFIED_MARK};
 use crate::proposal::{Edit, apply, with_lf};
 use crate::workspace::View;
 
@@ -44,14 +45,13 @@ pub fn compose(
         kept.get(kept.partition_point(|line| line.end <= at)).is_some_and(|line| line.contains(&at))
     };
 
-    let (mut edits, mut citations) = (Vec::new(), Vec::new());
-    for reference in parse(note, root_of(view, note), &text, known).references {
-        if matches!(reference.dress, Dress::Bare { .. }) && !is_kept(reference.range.start) {
-            let citation = judge(&reference.mention);
-            edits.push(spell(view, note, &text, reference, &citation));
-            citations.push(citation);
-        }
-    }
+    let mut references = parse(note, root_of(view, note), &text, known).references;
+    references.retain(|it| matches!(it.dress, Dress::Bare { .. }) && !is_kept(it.range.start));
+    ensure!(references.len() <= MAX_CITATIONS, "the note is over the limit of 1,000 new citations");
+    let mut citations: Vec<_> = references.iter().map(|it| judge(&it.mention)).collect();
+    anchor_all(view, &mut citations);
+    let spelled = |(reference, citation)| spell(view, note, &text, reference, citation);
+    let edits: Vec<_> = references.into_iter().zip(&citations).map(spelled).collect();
     Ok(Composed { text: apply(&text, &edits), citations })
 }
 

@@ -79,8 +79,10 @@ impl Service {
             selection: question.selection.clone(),
             ..Answer::default()
         };
+        // A local answer cites all that it shows, so it must not see text that is only proposed.
+        let staging = model.is_some().then(|| Staging::resume(proposals.clone(), &view));
         let context = Context {
-            staging: Arc::new(Staging::resume(proposals.clone(), &view)),
+            staging: Arc::new(staging.unwrap_or_default()),
             view,
             index: self.index.clone(),
             settings: self.settings.clone(),

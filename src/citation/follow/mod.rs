@@ -17,7 +17,7 @@ mod workspace;
 
 pub use anchor::Anchor;
 pub use source::{Lines, Source};
-pub use workspace::{Renames, Tracked, Whereabouts, follow_all};
+pub use workspace::{Renames, Tracked, Whereabouts, anchor_all, follow_all};
 
 use crate::answer::State;
 use crate::workspace::Document;

@@ -1,4 +1,4 @@
-//! Follows many citations into today's files, reading each file once.
+//! Anchors and follows many citations in today's files, reading each file once.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::source::{Lines, Source};
 use super::{Anchor, Followed, follow, renames};
-use crate::answer::{Span, State};
+use crate::answer::{Citation, Span, State};
 use crate::workspace::{FileError, Hidden, View};
 
 /// Lines as they were cited.
@@ -113,6 +113,23 @@ pub fn follow_all(
         results[lost[index]].1 = found;
     }
     Ok(results.into_iter().map(|(_, found, _)| found).collect())
+}
+
+/// Gives an anchor to each checked citation of today's files that has none, preparing each file once.
+pub fn anchor_all(view: &View, citations: &mut [Citation]) {
+    let needs_one = |it: &&mut Citation| it.is_checked() && it.revision.is_none();
+    let mut by_file: HashMap<String, Vec<&mut Citation>> = HashMap::new();
+    for citation in citations.iter_mut().filter(needs_one).filter(|it| it.anchor.is_none()) {
+        by_file.entry(citation.span.path.clone()).or_default().push(citation);
+    }
+    for (path, citations) in by_file {
+        let Ok(document) = view.read_unstaged(&path) else { continue };
+        let source = Source::new(&document);
+        for Citation { span, anchor, .. } in citations {
+            let lines = Lines::new(span.start_line, span.end_line);
+            *anchor = Some(Anchor::new(&source, lines).to_string());
+        }
+    }
 }
 
 fn follow_one(source: &Source, line_count: u32, cited: &Tracked) -> Whereabouts {
