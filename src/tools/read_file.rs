@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Outcome, Page, Tool, explain_failure};
-use crate::search::outline::{Definition, outline};
+use crate::search::outline::Definition;
 use crate::workspace::{Document, Listing};
 
 const PAGE_LINES: u32 = 400;
@@ -43,9 +43,7 @@ impl Tool for ReadFile {
             (Some(symbol), Some(document), _) => symbol::in_file(symbol, &document, context),
             (Some(symbol), None, Some(files)) => symbol::in_package(symbol, files, context),
             (Some(symbol), None, None) => symbol::in_workspace(symbol, context),
-            (None, Some(document), _) => {
-                lines(&document, self.start_line, self.end_line, context.max_bytes)
-            }
+            (None, Some(document), _) => lines(&document, self.start_line, self.end_line, context),
             (None, None, _) => bail!("Give a path, a symbol, or both."),
         };
         Ok(page?.into())
@@ -65,8 +63,9 @@ fn lines(
     document: &Document,
     start: Option<u32>,
     end: Option<u32>,
-    max_bytes: usize,
+    context: &Context,
 ) -> Result<Page> {
+    let max_bytes = context.max_bytes;
     let (path, count) = (&document.path, document.line_count());
     let (first, wanted) = (start.unwrap_or(1).max(1), end.unwrap_or(u32::MAX));
     let mut page = Page::new(max_bytes);
@@ -84,7 +83,7 @@ fn lines(
     let mut contents = Page::new(max_bytes / 4);
     if first == 1 && wanted == count && (count > PAGE_LINES || document.text().len() > page.room())
     {
-        list_definitions(&mut contents, outline(document).definitions.iter());
+        list_definitions(&mut contents, context.index.outline(document).definitions.iter());
     }
     let mut body = Page::new(max_bytes - contents.text().len());
     let size = match document.staged {

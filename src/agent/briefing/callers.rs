@@ -9,9 +9,9 @@ use regex::Regex;
 use super::selection::around;
 use super::wording::Asked;
 use super::{Evidence, Piece, Subject};
-use crate::answer::{Intent, Question};
-use crate::search::outline::{Definition, Kind, outline};
-use crate::search::{Query, Search, declared_name, role};
+use crate::answer::{Intent, Question, Span};
+use crate::search::outline::{Definition, Kind};
+use crate::search::{Index, Query, Search, declared_name, role};
 use crate::tools::Context;
 use crate::tools::find_code::word_starts;
 use crate::workspace::Document;
@@ -33,24 +33,24 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> R
             .filter(|file| context.view.locate(&file[0].path).is_ok());
         let files: Vec<_> = files.collect();
         let total = files.iter().map(|file| file.len()).sum();
-        let read = |file: &&[&crate::answer::Span]| {
+        let read = |file: &&[&Span]| {
             Some((
                 context.view.read_unstaged(&file[0].path).ok()?,
                 file.iter().map(|span| span.start_line).collect(),
             ))
         };
         let uses = files.iter().take(MAX_USES).filter_map(read).collect();
-        list(evidence, "References, from the file's language server", uses, total);
+        list(evidence, "References, from the file's language server", uses, total, &context.index);
         return Ok(Asked::Partly);
     }
     let Some((symbol, asked)) = in_words(&question.text).or_else(|| selected(question, context))
     else {
         return Ok(Asked::No);
     };
-    let defined = context.index.definitions(&context.view, &symbol)?;
+    let defined = context.index.definitions(&context.view, &symbol, &context.cancel)?;
     if defined.len() <= MAX_DEFINITIONS_SHOWN {
         let pieces = defined.iter().flat_map(|(document, it)| {
-            around(document, it.name_line, it.name_line, MAX_DEFINITION_LINES)
+            around(document, it.name_line, it.name_line, MAX_DEFINITION_LINES, &context.index)
         });
         evidence.add_passages(&format!("Definition of {symbol}"), pieces.collect());
     } else {
@@ -78,7 +78,7 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> R
         }
     }
     let title = format!("Text matches for {pattern}, which may include other things of that name");
-    list(evidence, &title, uses, total);
+    list(evidence, &title, uses, total, &context.index);
     if defined.is_empty() {
         return Ok(Asked::Partly);
     }
@@ -108,7 +108,7 @@ fn in_words(question: &str) -> Option<(String, Asked)> {
 
 fn selected(question: &Question, context: &Context) -> Option<(String, Asked)> {
     let span = question.selection.as_ref().filter(|_| question.intent == Intent::Usage)?;
-    let outline = outline(&*context.view.read_unstaged(&span.path).ok()?);
+    let outline = context.index.outline(&*context.view.read_unstaged(&span.path).ok()?);
     let lines = span.start_line..=span.end_line;
     let selected = outline.definitions.iter().find(|it| lines.contains(&it.name_line));
     let symbol = selected.or_else(|| outline.enclosing(span.start_line))?;
@@ -156,9 +156,9 @@ fn text_matches(
 }
 
 /// One line for each definition that holds a use, so that one busy function cannot fill the list.
-fn list(evidence: &mut Evidence, title: &str, uses: Uses, total: usize) {
+fn list(evidence: &mut Evidence, title: &str, uses: Uses, total: usize, index: &Index) {
     let in_file = |(document, lines): (Arc<Document>, Vec<u32>)| {
-        let outline = outline(&document);
+        let outline = index.outline(&document);
         let piece = |line| {
             Piece::new(
                 &document,

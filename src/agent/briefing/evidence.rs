@@ -68,7 +68,7 @@ impl Evidence {
         events: &Events,
     ) -> Result<Self> {
         let mut evidence = Self::default();
-        let selected_words = selection::add(&mut evidence, question, &context.view)?;
+        let selected_words = selection::add(&mut evidence, question, context)?;
         if let Some(span) =
             question.selection.as_ref().filter(|_| question.intent == Intent::History)
         {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::frames::{Frame, frames};
 use super::selection::around;
 use super::{Evidence, Piece, Subject};
-use crate::search::outline::outline;
+use crate::search::Index;
 use crate::tools::Context;
 use crate::workspace::{Document, View, ends_with_path, with_slashes};
 
@@ -52,7 +52,7 @@ pub fn add(
     for frame in &frames {
         match file(frame, view)? {
             Ok(document) => {
-                let mut pieces = lines(frame, &document, &mut gaps);
+                let mut pieces = lines(frame, &document, &mut gaps, &context.index);
                 pieces.retain(|_| {
                     !found.iter().flatten().any(|it| it.holds(&document.path, frame.first))
                 });
@@ -85,7 +85,7 @@ pub fn add(
             ..prose.ceil_char_boundary(prose.len() - MAX_PROSE_BYTES * 3 / 4);
         prose.replace_range(middle, " ");
     }
-    add_files(evidence, &prose, view)?;
+    add_files(evidence, &prose, context)?;
     Ok(prose)
 }
 
@@ -164,7 +164,12 @@ fn file(frame: &Frame, view: &View) -> Result<Result<Arc<Document>, String>> {
 }
 
 /// The frame's lines. A trace from another version of the code is named as such.
-fn lines(frame: &Frame, document: &Arc<Document>, gaps: &mut Vec<String>) -> Vec<Piece> {
+fn lines(
+    frame: &Frame,
+    document: &Arc<Document>,
+    gaps: &mut Vec<String>,
+    index: &Index,
+) -> Vec<Piece> {
     let Frame { first, last, .. } = *frame;
     let mut differs = |how: String| {
         gaps.push(format!(
@@ -179,28 +184,29 @@ fn lines(frame: &Frame, document: &Arc<Document>, gaps: &mut Vec<String>) -> Vec
             (1..=document.line_count()).filter(|&number| document.line(number).trim() == source);
         if let (Some(now), None) = (holding.next(), holding.next()) {
             differs(format!("does not hold the trace's line, which is now line {now}"));
-            return around(document, now, now, MAX_FRAME_LINES);
+            return around(document, now, now, MAX_FRAME_LINES, index);
         }
         differs("does not hold the trace's line".into());
     } else if first == 0 || first > document.line_count() {
         differs(format!("is not a line of that file, which has {}", document.line_count()));
     } else if let Some(function) = &frame.function {
-        let outline = outline(document);
+        let outline = index.outline(document);
         if let [named] = outline.named(function)[..]
             && !(named.start_line..=named.end_line).contains(&first)
         {
             differs(format!("is not in {function}, which is now at line {}", named.name_line));
-            return around(document, named.name_line, named.name_line, MAX_FRAME_LINES * 2);
+            return around(document, named.name_line, named.name_line, MAX_FRAME_LINES * 2, index);
         }
     }
     match (1..=document.line_count()).contains(&first) {
-        true => around(document, first, last.min(document.line_count()), MAX_FRAME_LINES),
+        true => around(document, first, last.min(document.line_count()), MAX_FRAME_LINES, index),
         false => Vec::new(),
     }
 }
 
 /// Files named without a line: whole if short, else their start and what they define.
-fn add_files(evidence: &mut Evidence, prose: &str, view: &View) -> Result<()> {
+fn add_files(evidence: &mut Evidence, prose: &str, context: &Context) -> Result<()> {
+    let Context { view, index, .. } = context;
     let listing = view.listing()?;
     let words = prose.split(|c: char| c.is_whitespace() || "`'\",;:?!()<>".contains(c));
     let words = words
@@ -232,7 +238,8 @@ fn add_files(evidence: &mut Evidence, prose: &str, view: &View) -> Result<()> {
             continue;
         }
         evidence.add_passages(&title, vec![Piece::new(&document, 1, FILE_START_LINES, "")]);
-        let mut definitions = outline(&document).definitions;
+        let outline = index.outline(&document);
+        let mut definitions: Vec<_> = outline.definitions.iter().collect();
         if definitions.len() > MAX_OUTLINE_LINES {
             definitions.retain(|it| it.parent.is_none());
         }

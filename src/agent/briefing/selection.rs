@@ -6,8 +6,10 @@ use anyhow::Result;
 
 use super::{Evidence, Piece};
 use crate::answer::Question;
-use crate::search::outline::outline;
-use crate::workspace::{Document, View};
+use crate::search::Index;
+use crate::search::outline::Definition;
+use crate::tools::Context;
+use crate::workspace::Document;
 
 /// A longer definition is shown as its first line and the lines around the place.
 const MAX_WHOLE_LINES: u32 = 80;
@@ -17,12 +19,13 @@ const MAX_DEFINITIONS: usize = 3;
 const MAX_WORDS_BYTES: usize = 300;
 
 /// Returns the start of the selected text.
-pub fn add(evidence: &mut Evidence, question: &Question, view: &View) -> Result<String> {
+pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> Result<String> {
+    let Context { view, index, .. } = context;
     let Some(span) = &question.selection else { return Ok(String::new()) };
     let document = view.read_unstaged(&span.path)?;
     evidence.add_passages(
         "Selection, with what surrounds it",
-        around(&document, span.start_line, span.end_line, MAX_WHOLE_LINES),
+        around(&document, span.start_line, span.end_line, MAX_WHOLE_LINES, index),
     );
     let defined = question
         .definitions
@@ -30,17 +33,22 @@ pub fn add(evidence: &mut Evidence, question: &Question, view: &View) -> Result<
         .filter_map(|span| Some((view.read_unstaged(&span.path).ok()?, span.start_line)));
     let defined = defined
         .take(MAX_DEFINITIONS)
-        .flat_map(|(document, line)| around(&document, line, line, MAX_WHOLE_LINES));
+        .flat_map(|(document, line)| around(&document, line, line, MAX_WHOLE_LINES, index));
     evidence.add_passages("Definition, from the file's language server", defined.collect());
     let words = &document.text()[document.byte_range(span.start_line, span.end_line)];
     Ok(words[..words.floor_char_boundary(MAX_WORDS_BYTES)].to_owned())
 }
 
 /// Some lines with their enclosing definition, if that is at most `whole` lines longer.
-pub fn around(document: &Arc<Document>, first: u32, last: u32, whole: u32) -> Vec<Piece> {
-    let outline = outline(document);
-    let holds =
-        |it: &&crate::search::outline::Definition| it.start_line <= first && last <= it.end_line;
+pub fn around(
+    document: &Arc<Document>,
+    first: u32,
+    last: u32,
+    whole: u32,
+    index: &Index,
+) -> Vec<Piece> {
+    let outline = index.outline(document);
+    let holds = |it: &&Definition| it.start_line <= first && last <= it.end_line;
     let definition =
         outline.enclosing(first).filter(holds).or_else(|| outline.definitions.iter().rfind(holds));
     let near = NEAR_LINES.min(whole / 3);
