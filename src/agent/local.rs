@@ -44,7 +44,7 @@ pub fn named_symbol(question: &Question) -> Option<String> {
 /// None if the workspace defines no such name.
 pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Option<End>> {
     refresh_index(context, events)?;
-    let found = context.index.definitions(&context.view, symbol)?;
+    let found = context.index.definitions(&context.view, symbol, &context.cancel)?;
     let mut answer = Checked::default();
     let places = match found.len() {
         0 => return Ok(None),

@@ -23,12 +23,13 @@ impl Index {
         &self,
         view: &View,
         symbol: &str,
+        cancel: &CancellationToken,
     ) -> Result<Vec<(Arc<Document>, Definition)>> {
         let names: Vec<_> = words(symbol).collect();
         let Some((&name, owners)) = names.split_last() else { return Ok(Vec::new()) };
         let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
         let mut files = Vec::new();
-        self.search(view, &Search::new(&query)?, &CancellationToken::new(), |found| {
+        self.search(view, &Search::new(&query)?, cancel, |found| {
             let FileMatches { document, lines } = found;
             let declares =
                 lines.iter().any(|line| declared_name(line.text(&document)) == Some(name));

@@ -21,7 +21,7 @@ const MAX_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 const MAX_CACHE_BYTES: u64 = 2 << 30;
 /// Writing a segment takes well under a second, so an older draft was left by a kill.
 const MAX_DRAFT_AGE: Duration = Duration::from_secs(600);
-/// Names the roots, one a line. Its time is that of the last use.
+/// Names the roots, one a line. Each use replaces it, which gives the folder that time.
 const ROOTS_FILE: &str = "roots";
 const SEGMENT_ENDING: &str = ".segment";
 
@@ -80,7 +80,7 @@ impl Folder {
         }
         let all = self.path.parent().into_iter().flat_map(entries).map(|entry| entry.path());
         let mut others: Vec<_> = all.filter(|path| *path != self.path).collect();
-        let unused = |path: &Path| age(&path.join(ROOTS_FILE));
+        let unused = |path: &Path| age(path);
         others.sort_by_cached_key(|path| Reverse(unused(path)));
         let mut kept_bytes = 0;
         while let Some(path) = others.pop() {

@@ -64,7 +64,8 @@ fn places(
     if in_dependency || context.cancel.is_cancelled() {
         return here.into_iter().map(|it| (document.clone(), it.clone())).collect();
     }
-    let mut found = context.index.definitions(&context.view, name).unwrap_or_default();
+    let mut found =
+        context.index.definitions(&context.view, name, &context.cancel).unwrap_or_default();
     found.retain(|(other, it)| {
         role(&other.path) == Role::Source
             && it.kind != Kind::Field

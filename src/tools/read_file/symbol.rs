@@ -24,7 +24,7 @@ pub type Found = (Arc<Document>, Definition);
 
 pub fn in_workspace(symbol: &str, context: &Context) -> Result<Page> {
     context.index.refresh(&context.view, &|_, _| {}, &context.cancel)?;
-    let found = context.index.definitions(&context.view, symbol)?;
+    let found = context.index.definitions(&context.view, symbol, &context.cancel)?;
     if found.is_empty() {
         bail!(
             "No definition of {symbol} is in the workspace. Try search, or give `package` if it is a dependency's."
