@@ -90,7 +90,8 @@ struct Row<'a> {
 fn check(service: &Service, fix: bool, json: bool) -> Result<ExitCode> {
     let report = service.check_notes(None, &CancellationToken::new())?;
     let is_mendable = |note: &Note| note.citations.iter().any(|citation| citation.mend.is_some());
-    let mend = |note| (note, (fix && is_mendable(note)).then(|| service.mend_note(note)));
+    let write = |note: &Note| service.edit_note(note, note.mends())?.write();
+    let mend = |note| (note, (fix && is_mendable(note)).then(|| write(note)));
     let notes: Vec<(&Note, Option<Result<()>>)> =
         report.notes.par_iter().map(|(_, note)| mend(note)).collect();
 

@@ -130,8 +130,9 @@ impl Documents {
         let Some(document) = self.open.get_mut(uri) else { return };
         for change in changes {
             let text = &mut document.text;
+            let typed = text.as_held(change.text);
             let Some(old) = change.range.map(|range| text.bytes(range)) else {
-                text.replace(0..text.as_str().len(), &change.text);
+                text.replace(0..text.as_str().len(), &typed);
                 continue;
             };
             let breaks = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32;
@@ -139,10 +140,10 @@ impl Documents {
             let edit = LineEdit {
                 first_line: text.file_line(old.start),
                 removed_breaks: breaks(&text.as_str()[old.clone()]),
-                added_breaks: breaks(&change.text),
+                added_breaks: breaks(&typed),
                 ends_at_line_start: is_line_start(old.end),
             };
-            text.replace(old, &change.text);
+            text.replace(old, &typed);
             if edit.removed_breaks != edit.added_breaks {
                 for mark in &mut document.cited {
                     edit.shift(&mut mark.start_line, &mut mark.end_line);

@@ -4,6 +4,8 @@ use std::ops::Range as Bytes;
 
 use tower_lsp_server::ls_types::{Position, PositionEncodingKind, Range};
 
+use crate::workspace::has_cr_lines;
+
 /// Text with an index of its lines, which an edit updates without a new scan.
 pub struct Text {
     text: String,
@@ -11,6 +13,8 @@ pub struct Text {
     starts: Vec<usize>,
     counting: Counting,
     /// Whether the editor's lines may differ from the workspace's, which only `\n` ends.
+    has_mixed_ends: bool,
+    /// The editor ends every line with `\r`. They are held as `\n`, as the workspace holds them.
     has_cr_lines: bool,
 }
 
@@ -56,10 +60,12 @@ impl Encoding {
 }
 
 impl Text {
-    pub fn new(text: String, mut counting: Counting) -> Self {
+    pub fn new(text: String, counting: Counting) -> Self {
         // Every editor ends lines at `\r` in a file that has no other line end.
-        counting.cr_ends_line |= !text.contains('\n') && text.ends_with('\r');
-        let mut this = Self { text, starts: vec![0], counting, has_cr_lines: false };
+        let has_cr_lines = has_cr_lines(&text) && (counting.cr_ends_line || text.ends_with('\r'));
+        let text = if has_cr_lines { text.replace('\r', "\n") } else { text };
+        let mut this =
+            Self { text, starts: vec![0], counting, has_mixed_ends: false, has_cr_lines };
         let starts = this.scan(0..this.text.len());
         this.starts.extend(starts);
         this
@@ -67,6 +73,16 @@ impl Text {
 
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+
+    /// What the editor has typed, with line ends as this text holds them.
+    pub fn as_held(&self, typed: String) -> String {
+        if self.has_cr_lines { typed.replace("\r\n", "\n").replace('\r', "\n") } else { typed }
+    }
+
+    /// The reverse, for an edit that is sent to the editor.
+    pub fn with_own_line_ends(&self, new: &str) -> String {
+        if self.has_cr_lines { new.replace('\n', "\r") } else { new.to_owned() }
     }
 
     pub fn replace(&mut self, old: Bytes<usize>, new: &str) {
@@ -90,7 +106,7 @@ impl Text {
             let next = bytes.start + at + 1;
             let is_cr = all[next - 1] == b'\r';
             if !is_cr || (self.counting.cr_ends_line && all.get(next) != Some(&b'\n')) {
-                self.has_cr_lines |= is_cr;
+                self.has_mixed_ends |= is_cr;
                 starts.push(next);
             }
         }
@@ -138,7 +154,7 @@ impl Text {
 
     /// The 1-based line of an offset, as citations count lines.
     pub fn file_line(&self, offset: usize) -> u32 {
-        match self.has_cr_lines {
+        match self.has_mixed_ends {
             true => memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count() as u32 + 1,
             false => self.starts.partition_point(|&start| start <= offset) as u32,
         }

@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Edit, apply};
-use crate::workspace::{Original, View};
+use crate::workspace::{Format, Original, View};
 
 /// A path that the policy lets askbase write, with what is there now.
 pub struct Target {
@@ -41,10 +40,9 @@ impl Target {
     }
 
     pub fn with(self, edits: Vec<Edit>) -> Prepared {
-        let (encoding, has_bom) =
-            self.original.as_ref().map_or((UTF_8, false), |file| (file.encoding, file.has_bom));
+        let format = self.original.as_ref().map_or(Format::PLAIN, |file| file.format);
         let current = self.original.map(|original| original.text);
-        Prepared { path: self.path, disk: self.disk, current, edits, encoding, has_bom }
+        Prepared { path: self.path, disk: self.disk, current, edits, format }
     }
 }
 
@@ -56,8 +54,7 @@ pub struct Prepared {
     pub current: Option<String>,
     /// Against `current`, and with its line ends.
     pub edits: Vec<Edit>,
-    encoding: &'static Encoding,
-    has_bom: bool,
+    pub format: Format,
 }
 
 impl Prepared {
@@ -68,7 +65,7 @@ impl Prepared {
 
     /// The file's bytes once edited.
     pub fn bytes(&self) -> Vec<u8> {
-        self.encode(&self.text())
+        self.format.encode(&self.text())
     }
 
     /// Neovim and Eglot do not make a new file's folder themselves.
@@ -99,7 +96,7 @@ impl Prepared {
         let persisted = match &self.current {
             Some(current) => {
                 ensure!(
-                    fs::read(&self.disk)? == self.encode(current),
+                    fs::read(&self.disk)? == self.format.encode(current),
                     "it has just been changed, or has unsaved edits"
                 );
                 draft.persist(&self.disk)
@@ -107,19 +104,5 @@ impl Prepared {
             None => draft.persist_noclobber(&self.disk),
         };
         Ok(persisted.map(drop).map_err(io::Error::from)?)
-    }
-
-    /// `encoding_rs` cannot write UTF-16.
-    fn encode(&self, text: &str) -> Vec<u8> {
-        let text = [if self.has_bom { "\u{feff}" } else { "" }, text].concat();
-        match self.encoding {
-            encoding if encoding == UTF_16LE => {
-                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            encoding if encoding == UTF_16BE => {
-                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-            }
-            _ => text.into_bytes(),
-        }
     }
 }

@@ -7,7 +7,7 @@ use super::Service;
 use crate::answer::{Citation, Question};
 use crate::citation::follow::{Anchor, Renames, Tracked, follow_all};
 use crate::notes::{self, Folder, Note, Report};
-use crate::proposal::{Decision, Proposal, Target};
+use crate::proposal::{Decision, Edit, Prepared, Proposal, Target};
 
 /// The rest of a badly stale note's faults reach the model when it rewrites the note.
 const MAX_FAULTS_IN_QUESTION: usize = 20;
@@ -70,15 +70,15 @@ impl Service {
         }
     }
 
-    /// Writes a checked note's mends to disk.
-    pub fn mend_note(&self, note: &Note) -> Result<()> {
+    /// Edits to a checked note, unless it has changed since.
+    pub fn edit_note(&self, note: &Note, edits: Vec<Edit>) -> Result<Prepared> {
         let target = Target::open(&self.workspace().view(), &note.path)?;
         ensure!(
             target.text() == Some(&*note.text),
             "{} changed while it was checked: try again",
             note.path
         );
-        target.with(note.mends()).write()
+        Ok(target.with(edits))
     }
 
     /// Gives each citation that has an anchor its state and today's place.

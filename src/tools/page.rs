@@ -88,7 +88,7 @@ impl Page {
             Document { lossy: true, .. } => " (not valid UTF-8: some characters were replaced)",
             Document { staged: true, .. } => " (as proposed; not written yet)",
             _ if document.line_count() == 1 && document.text().contains('\r') => {
-                " (a lone CR ends no line, as for git)"
+                " (in a file that has an LF, a lone CR ends no line)"
             }
             _ => "",
         }

@@ -10,19 +10,31 @@ use super::{FileError, secrets};
 
 /// Bytes turned into text, not yet masked.
 pub struct Decoded<'a> {
-    /// Without the byte order mark; line ends are as they were.
+    /// Without the byte order mark. Line ends are as they were, unless `has_cr_lines`.
     pub text: Cow<'a, str>,
     pub encoding: &'static Encoding,
     /// Some bytes were not valid, and were replaced.
     pub lossy: bool,
+    /// Every line ended in a lone `\r`, and now ends in `\n`.
+    pub has_cr_lines: bool,
 }
 
 impl<'a> Decoded<'a> {
     /// UTF-8, or what a byte order mark says. None for a binary file.
     pub fn new(bytes: &'a [u8]) -> Option<Self> {
         let (text, encoding, lossy) = UTF_8.decode(bytes);
-        memchr::memchr(0, text.as_bytes()).is_none().then_some(Self { text, encoding, lossy })
+        if memchr::memchr(0, text.as_bytes()).is_some() {
+            return None;
+        }
+        let has_cr_lines = has_cr_lines(&text);
+        let text = if has_cr_lines { text.replace('\r', "\n").into() } else { text };
+        Some(Self { text, encoding, lossy, has_cr_lines })
     }
+}
+
+/// A lone `\r` ends lines only in a text with no `\n`. In any other it is data, as for git.
+pub fn has_cr_lines(text: &str) -> bool {
+    !text.contains('\n') && text.contains('\r')
 }
 
 /// One version of one file. Its constructors mask secrets, so no other text can be shown.

@@ -5,10 +5,12 @@
 
 mod buffers;
 pub mod dependencies;
+mod disk;
 mod document;
 mod error;
 mod listing;
 mod locate;
+mod original;
 mod policy;
 mod repository;
 mod roots;
@@ -24,13 +26,14 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use buffers::Buffers;
-pub use document::{Decoded, Document};
+pub use document::{Decoded, Document, has_cr_lines};
 pub use error::{FileError, Hidden};
 pub use listing::{FileEntry, Listing, Skip, Skipped, Stamp};
 pub use locate::Place;
+pub use original::{Format, Original};
 pub use repository::work_tree;
 pub use roots::{Root, implied_root, is_too_broad, real_path, with_slashes};
-pub use view::{Original, View};
+pub use view::View;
 
 use crate::config::Settings;
 

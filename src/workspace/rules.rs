@@ -53,7 +53,7 @@ fn compile(source: &RuleFile) -> Result<Gitignore> {
     let bytes = fs::read(&source.file)?;
     let mut builder = GitignoreBuilder::new(&source.folder);
     builder.case_insensitive(source.ignores_case)?;
-    for line in Decoded::new(&bytes).context("it is not text")?.text.split(['\r', '\n']) {
+    for line in Decoded::new(&bytes).context("it is not text")?.text.lines() {
         // Git passes over a pattern that it cannot parse, too.
         let _ = builder.add_line(None, line);
     }

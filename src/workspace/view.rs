@@ -1,26 +1,19 @@
 //! One run's view of the files: staged text over unsaved buffers over the disk.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, OnceLock};
-use std::thread;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
-use encoding_rs::Encoding;
 use parking_lot::Mutex;
 use rayon::slice::ParallelSliceMut;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::buffers::Texts;
-use super::dependencies::{Dependencies, Package};
+use super::dependencies::Dependencies;
 use super::policy::Scope;
-use super::{
-    Decoded, Document, FileEntry, FileError, Hidden, Listing, MAX_FILE_BYTES, Root, Skip, Stamp,
-    walk,
-};
+use super::{Document, FileEntry, FileError, Listing, MAX_FILE_BYTES, Root, disk, walk};
 
 pub struct View {
     roots: Arc<[Root]>,
@@ -31,16 +24,6 @@ pub struct View {
     documents: Mutex<HashMap<String, Arc<Document>>>,
     staged: Mutex<BTreeMap<String, Arc<Document>>>,
     granted: Mutex<HashSet<PathBuf>>,
-}
-
-/// A file's text as it really is, for making and applying edits. It is never shown to a model.
-#[derive(Clone, Debug)]
-pub struct Original {
-    /// The buffer's if there is one; never staged text. It has no byte order mark.
-    pub text: String,
-    pub encoding: &'static Encoding,
-    pub has_bom: bool,
-    pub lossy: bool,
 }
 
 impl View {
@@ -65,44 +48,11 @@ impl View {
         &self.dependencies
     }
 
-    /// An installed dependency, and those of its files that the policy lets through.
-    pub fn package_files(&self, name: &str) -> Result<(Package, Listing)> {
-        let package = self.dependencies.find(name)?;
-        let listing = self.dependency_files(&package.paths);
-        Ok((package, listing))
-    }
-
-    /// The files at or under real paths in a dependency, which the sweep never lists.
-    pub fn dependency_files<'a>(&self, tops: impl IntoIterator<Item = &'a PathBuf>) -> Listing {
-        let mut listing = Listing::default();
-        for top in tops {
-            // A package inside this one is a dependency of its own.
-            let is_own = |entry: &ignore::DirEntry| entry.file_name() != "node_modules";
-            let walk =
-                ignore::WalkBuilder::new(top).standard_filters(false).filter_entry(is_own).build();
-            for entry in walk.flatten().take(super::MAX_FILES) {
-                let Some(found) = entry.metadata().ok().filter(|found| found.is_file()) else {
-                    continue;
-                };
-                let path = self.name(entry.path());
-                match self.locate(&path) {
-                    Ok(_) => listing.files.push(FileEntry { path, stamp: Some(Stamp::of(&found)) }),
-                    Err(FileError::Hidden(_, Hidden::Secret)) => {
-                        listing.skipped.add(Skip::Secret, &path)
-                    }
-                    Err(_) => listing.skipped.add(Skip::Excluded, &path),
-                }
-            }
-        }
-        listing.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        listing
-    }
-
     /// The visible files, swept on the first call. Staged text is apart: see [`Self::staged`].
     pub fn listing(&self) -> Result<&Listing> {
-        let listing = self
-            .listing
-            .get_or_init(|| on_own_threads(|| self.sweep()).map_err(|error| error.to_string()));
+        let listing = self.listing.get_or_init(|| {
+            walk::on_own_threads(|| self.sweep()).map_err(|error| error.to_string())
+        });
         listing.as_ref().map_err(|error| anyhow!("{error}"))
     }
 
@@ -143,25 +93,6 @@ impl View {
         buffer.clear();
         self.read_bytes(&file.path, &disk, buffer)?;
         Ok(buffer)
-    }
-
-    /// The unmasked text at a path as it is now, or None if the path is free.
-    pub fn original(&self, path: &str) -> Result<Option<Original>, FileError> {
-        let place = self.locate(path)?;
-        let buffer = self.buffers.get(&place.disk);
-        let mut bytes = Vec::new();
-        match (read_disk(path, &place.disk, &mut bytes), buffer) {
-            (Err(FileError::Missing(_)), None) => return Ok(None),
-            (Err(error), None) => return Err(error),
-            _ => {}
-        }
-        let decoded = Decoded::new(&bytes).ok_or_else(|| FileError::Binary(path.to_owned()))?;
-        Ok(Some(Original {
-            has_bom: Encoding::for_bom(&bytes).is_some(),
-            encoding: decoded.encoding,
-            lossy: decoded.lossy,
-            text: buffer.map_or_else(|| decoded.text.into_owned(), |text| text.to_string()),
-        }))
     }
 
     /// Makes later reads of a located path see this text. Nothing is written.
@@ -225,40 +156,9 @@ impl View {
                 return Err(FileError::TooLarge(path.to_owned()));
             }
             Some(text) => bytes.extend_from_slice(text.as_bytes()),
-            None => read_disk(path, disk, bytes)?,
+            None => disk::read(path, disk, bytes)?,
         }
         Ok(())
-    }
-}
-
-/// Parallel jobs may wait for the sweep, so it must neither need their threads nor, by waiting as
-/// one of them, pick up another such job.
-fn on_own_threads<T: Send>(sweep: impl FnOnce() -> T + Send) -> T {
-    static POOL: LazyLock<ThreadPool> =
-        LazyLock::new(|| ThreadPoolBuilder::new().build().expect("threads can be started"));
-    match rayon::current_thread_index() {
-        None => POOL.install(sweep),
-        Some(_) => thread::scope(|scope| scope.spawn(|| POOL.install(sweep)).join())
-            .unwrap_or_else(|panic| resume_unwind(panic)),
-    }
-}
-
-/// Looks before it opens, since opening a pipe or a device can block for ever.
-fn read_disk(path: &str, disk: &Path, bytes: &mut Vec<u8>) -> Result<(), FileError> {
-    match fs::symlink_metadata(disk).map_err(|error| FileError::io(path, error))? {
-        found if found.is_dir() => Err(FileError::Folder(path.to_owned())),
-        found if !found.is_file() => Err(FileError::Binary(path.to_owned())),
-        found if found.len() > MAX_FILE_BYTES => Err(FileError::TooLarge(path.to_owned())),
-        found => read_file(path, disk, found.len(), bytes),
-    }
-}
-
-fn read_file(path: &str, disk: &Path, size: u64, bytes: &mut Vec<u8>) -> Result<(), FileError> {
-    bytes.reserve(size as usize + 1);
-    let read = File::open(disk).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(bytes));
-    match read.map_err(|error| FileError::io(path, error))? as u64 > MAX_FILE_BYTES {
-        true => Err(FileError::TooLarge(path.to_owned())),
-        false => Ok(()),
     }
 }
 

@@ -4,11 +4,15 @@
 //! say what it left out. The matching of patterns is `ignore`'s.
 
 use std::fs::{self, DirEntry};
+use std::panic::resume_unwind;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use anyhow::{Result, bail};
 use parking_lot::Mutex;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::policy::{Marks, Scope};
 use super::{FileEntry, Hidden, Listing, MAX_FILE_BYTES, MAX_FILES, Root, Skip, Skipped, Stamp};
@@ -28,6 +32,18 @@ pub fn walk(roots: &[Root]) -> Result<Listing> {
         );
     }
     Ok(walk.found.into_inner())
+}
+
+/// Parallel jobs may wait for the sweep, so it must neither need their threads nor, by waiting as
+/// one of them, pick up another such job.
+pub fn on_own_threads<T: Send>(sweep: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<ThreadPool> =
+        LazyLock::new(|| ThreadPoolBuilder::new().build().expect("threads can be started"));
+    match rayon::current_thread_index() {
+        None => POOL.install(sweep),
+        Some(_) => thread::scope(|scope| scope.spawn(|| POOL.install(sweep)).join())
+            .unwrap_or_else(|panic| resume_unwind(panic)),
+    }
 }
 
 struct Walk<'a> {

@@ -105,7 +105,7 @@ fn prepare(
             );
         }
         drop(state);
-        edits.push(FileEdit::new(server, &file, prepared.current.as_deref(), &prepared.edits)?);
+        edits.push(FileEdit::new(server, prepared)?);
         sent.push(Sent { thread: thread.to_owned(), id, path, file });
     }
     all.iter().try_for_each(|prepared| prepared.create_folder())?;

@@ -1,7 +1,6 @@
 //! Builds the `WorkspaceEdit` that each editor applies without losing anything.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
@@ -13,7 +12,7 @@ use crate::lsp::server::Server;
 use crate::lsp::text::Text;
 use crate::lsp::transport::STRAY_BYTE;
 use crate::lsp::uri;
-use crate::proposal::Edit;
+use crate::proposal::{Edit, Prepared};
 
 /// The edits to one file, in the editor's terms.
 pub struct FileEdit {
@@ -25,29 +24,21 @@ pub struct FileEdit {
 }
 
 impl FileEdit {
-    /// `current` is the text that the edits were made for, or `None` if the path was free.
-    pub fn new(
-        server: &Server,
-        file: &Path,
-        current: Option<&str>,
-        edits: &[Edit],
-    ) -> Result<Self> {
+    pub fn new(server: &Server, prepared: &Prepared) -> Result<Self> {
+        let Prepared { path, disk: file, edits, format, .. } = prepared;
+        let current = prepared.current.as_deref();
         let convert = |text: &Text, skipped: usize| {
             let edit = |Edit { range, text: new }: &Edit| {
                 let bytes = range.start + skipped..range.end + skipped;
                 let is_lossy = text.as_str()[bytes.clone()].contains(STRAY_BYTE);
-                ensure!(
-                    !is_lossy,
-                    "{} holds bytes that are not text: convert it first",
-                    file.display()
-                );
-                Ok(TextEdit::new(text.range(bytes), new.clone()))
+                ensure!(!is_lossy, "{path} holds bytes that are not text: convert it first");
+                Ok(TextEdit::new(text.range(bytes), text.with_own_line_ends(new)))
             };
             edits.iter().map(edit).collect::<Result<_>>()
         };
         if let Some(open) = server.state.lock().documents.of_file(file) {
             let is_same = current == Some(&open.text.as_str()[open.bom()..]);
-            ensure!(is_same, "{} changed while the edit was checked: try again", file.display());
+            ensure!(is_same, "{path} changed while the edit was checked: try again");
             let edits = convert(&open.text, open.bom())?;
             return Ok(Self {
                 uri: open.uri.clone(),
@@ -56,6 +47,11 @@ impl FileEdit {
                 edits,
             });
         }
+        // Some editors would open it as one line, and put the edit in the wrong place.
+        ensure!(
+            !format.has_cr_lines,
+            "the lines of {path} end in a lone CR: open it, and try again"
+        );
         let text = Text::new(current.unwrap_or_default().to_owned(), server.editor().counting);
         Ok(Self {
             uri: uri::from_path(file),

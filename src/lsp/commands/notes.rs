@@ -1,6 +1,5 @@
 //! `askbase.saveNote`, `askbase.fixNote` and `askbase.refreshNote`.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -58,7 +57,7 @@ pub async fn save(
 pub async fn fix(server: &Arc<Server>, Fix { uri, confirm_line }: Fix) -> Result<Value> {
     let _alone = server.editing.lock().await;
     let edit = server.with_service(move |server, service| {
-        let (path, file) = note_at(service, &uri)?;
+        let path = note_at(service, &uri)?;
         let report = service.check_notes(Some(std::slice::from_ref(&path)), &server.ended)?;
         let note = report.notes.get(&path).with_context(|| format!("cannot read {path}"))?;
         let wanted = |citation: &NoteCitation| match confirm_line {
@@ -67,7 +66,7 @@ pub async fn fix(server: &Arc<Server>, Fix { uri, confirm_line }: Fix) -> Result
         };
         let edits: Vec<_> = note.citations.iter().filter_map(wanted).collect();
         ensure!(!edits.is_empty(), "there is nothing to mend in {path}");
-        FileEdit::new(server, &file, Some(&note.text), &edits)
+        FileEdit::new(server, &service.edit_note(note, edits)?)
     });
     edit::send(server, "askbase: update citations", &[edit.await?]).await?;
     Ok(Value::Null)
@@ -77,14 +76,13 @@ pub fn refresh(server: &Arc<Server>, Refresh { uri, run }: Refresh) -> Result<Va
     let run = Run::begin(server, run, "Refresh this note", None)?;
     let cancel = run.cancel.clone();
     Ok(ask::in_background(server, run, move |service: &Service| {
-        Ok((service.refresh_question(&note_at(service, &uri)?.0, &cancel)?, None))
+        Ok((service.refresh_question(&note_at(service, &uri)?, &cancel)?, None))
     }))
 }
 
-fn note_at(service: &Service, uri: &Uri) -> Result<(String, PathBuf)> {
-    let named =
-        file_of(uri).and_then(|file| Some((service.workspace().view().path_of(&file)?, file)));
-    named.filter(|(path, _)| service.is_note(path)).with_context(|| {
+fn note_at(service: &Service, uri: &Uri) -> Result<String> {
+    let named = file_of(uri).and_then(|file| service.workspace().view().path_of(&file));
+    named.filter(|path| service.is_note(path)).with_context(|| {
         format!(
             "{} is no note: notes are the .md files in {}",
             uri.as_str(),

@@ -42,6 +42,12 @@ fn a_selection_that_ends_at_a_line_start_leaves_that_line_out() {
     assert_eq!(text.file_lines(Range::new(Position::new(2, 0), Position::new(2, 0))), (3, 3));
 }
 
+#[test]
+fn with_no_other_line_end_a_cr_ends_the_workspaces_lines_too() {
+    let text = text("a\rb\rc", Encoding::Utf16);
+    assert_eq!(text.file_lines(Range::new(Position::new(1, 0), Position::new(2, 1))), (2, 3));
+}
+
 const ODD_TEXT: &str = "[ab\r\n\né😀]{0,14}";
 
 fn counting() -> impl Strategy<Value = Counting> {
@@ -60,7 +66,8 @@ proptest! {
 
     #[test]
     fn offsets_survive_a_round_trip(content in ODD_TEXT, counting in counting()) {
-        let text = Text::new(content.clone(), counting);
+        let text = Text::new(content, counting);
+        let content = text.as_str();
         for (at, _) in content.char_indices() {
             let splits_crlf = content[..at].ends_with('\r') && content[at..].starts_with('\n');
             prop_assert_eq!(text.offset(text.position(at)), at - usize::from(splits_crlf));

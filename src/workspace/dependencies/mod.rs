@@ -4,6 +4,7 @@
 //! path is resolved before it is trusted, so no link or lock file leads anywhere else.
 
 mod cargo;
+mod files;
 mod go;
 mod locked;
 mod node;
