@@ -10,7 +10,7 @@ use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::*;
 
 use super::editor::Editor;
-use super::features::{actions, hover, mentions, notes};
+use super::features::{actions, hover, links, notes};
 use super::server::{Server, State};
 use super::{commands, error, progress, uri, watchdog};
 use crate::config::config_file;
@@ -115,12 +115,12 @@ impl LanguageServer for Handlers {
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        let place = mentions::definition(&self.0, params.text_document_position_params).await;
+        let place = links::definition(&self.0, params.text_document_position_params).await;
         Ok(place.map(GotoDefinitionResponse::Scalar))
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        Ok(mentions::links(&self.0, params.text_document.uri).await)
+        Ok(links::in_document(&self.0, params.text_document.uri).await)
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

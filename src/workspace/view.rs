@@ -114,6 +114,11 @@ impl View {
         self.granted.lock().extend(self.disk_path(path).and_then(real));
     }
 
+    /// Whether the text at a real path is an editor's.
+    pub fn is_buffer(&self, disk: &Path) -> bool {
+        self.buffers.contains_key(disk)
+    }
+
     pub(super) fn is_granted(&self, disk: &Path) -> bool {
         self.granted.lock().contains(disk)
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::lsp::answers;
-use crate::lsp::features::mentions::Target;
+use crate::lsp::features::target::Target;
 use crate::lsp::server::Server;
 use crate::service::display::{hover, streamed_html};
 

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use tower_lsp_server::ls_types::{Hover, TextDocumentPositionParams};
 
-use super::mentions;
+use super::{previews, target};
 use crate::lsp::server::{Server, State};
-use crate::service::display::hover::{SEPARATOR, code};
+use crate::service::display::hover::SEPARATOR;
 
 /// A hover shares its window with the language's own server.
 const MAX_NOTES: usize = 3;
 
 pub async fn hover(server: &Arc<Server>, at: TextDocumentPositionParams) -> Option<Hover> {
-    let links = server.editor().links();
-    let named = mentions::at(server, &at, move |_, target| {
-        Ok(code(&target.document, &target.span, target.file.as_deref(), links))
-    });
-    let (range, text) = match named.await {
+    let named = match previews::at(server, &at) {
+        None => target::at(server, &at, |server, it| Ok(it.hover(server.editor().links()))).await,
+        ready => ready,
+    };
+    let (range, text) = match named {
         Some((range, code)) => (Some(range), code),
         None => (None, known(server, &at)?),
     };

@@ -5,8 +5,11 @@
 
 pub mod actions;
 pub mod hover;
-pub mod mentions;
+pub mod links;
+mod mentions;
 pub mod notes;
+pub mod previews;
+pub mod target;
 
 /// A longer line is generated, and not worth parsing at each move of the cursor.
 const MAX_LINE_BYTES: usize = 10_000;
