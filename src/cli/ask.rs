@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use super::common::{self, Common, Live};
+use super::common::{self, Common};
+use super::live::Live;
 use super::{print, review};
 use crate::answer::{Answer, Pending, Question, Stop};
 use crate::service::{MAX_QUESTION_BYTES, Service};

@@ -9,7 +9,6 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value;
 
-pub use super::live::Live;
 use crate::config::{Settings, Sources};
 use crate::service::Service;
 use crate::text::printable;

@@ -4,7 +4,8 @@ use anyhow::Result;
 use console::style;
 use tokio_util::sync::CancellationToken;
 
-use super::common::{self, Common, Live, say, say_json};
+use super::common::{self, Common, say, say_json};
+use super::live::Live;
 use crate::text::printable;
 
 #[derive(clap::Args)]

@@ -3,14 +3,15 @@
 //! Exit 0: done. 1: nothing found, or stopped short. 2: could not start, said in one line.
 
 mod ask;
-pub mod common;
-pub mod doctor;
-pub mod find;
+mod common;
+mod doctor;
+mod find;
 mod live;
-pub mod notes;
+mod notes;
 mod print;
-pub mod review;
-pub mod search;
+mod proposals;
+mod review;
+mod search;
 mod threads;
 
 use std::io::{self, Write};
@@ -47,7 +48,7 @@ enum Command {
     /// Check, save or refresh notes
     Notes(notes::Args),
     /// List, show, apply or decline proposed edits
-    Proposals(review::Args),
+    Proposals(proposals::Args),
     /// List, show or delete earlier conversations
     Threads(threads::Args),
     /// Show the settings in force, try the model, and say what to do about each problem
@@ -99,7 +100,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Find(args) => find::run(args),
         Command::Search(args) => search::run(args),
         Command::Notes(args) => notes::run(args),
-        Command::Proposals(args) => review::run(args),
+        Command::Proposals(args) => proposals::run(args),
         Command::Threads(args) => threads::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Lsp { .. } => common::block_on(crate::lsp::serve()),

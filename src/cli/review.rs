@@ -1,104 +1,17 @@
-//! Reviewing proposals on the terminal, straight after an answer or later.
+//! Shows proposals on the terminal, and takes the user's decision after an answer.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use console::style;
 use serde_json::json;
 
-use super::common::{self, Common, say, say_json};
+use super::common::{self, say, say_json};
 use crate::answer::{Answer, Question};
 use crate::proposal::Proposal;
 use crate::service::Service;
 use crate::service::review::Review;
 use crate::text::{is_unprintable, printable};
-
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    common: Common,
-    #[command(subcommand)]
-    action: Action,
-}
-
-#[derive(clap::Subcommand)]
-enum Action {
-    /// List a thread's proposals and what became of them
-    List {
-        /// The thread's id
-        thread: String,
-    },
-    /// Print the diffs, as they would apply now
-    Show(Chosen),
-    /// Write proposals to disk, all or none
-    Apply(Chosen),
-    /// Decline proposals
-    Reject {
-        #[command(flatten)]
-        chosen: Chosen,
-        /// Say why, and have the agent try again
-        #[arg(long, value_name = "TEXT")]
-        comment: Option<String>,
-    },
-}
-
-#[derive(clap::Args)]
-struct Chosen {
-    /// The thread's id
-    thread: String,
-    /// Proposals, such as p1 [default: all that await review]
-    #[arg(value_name = "ID")]
-    ids: Vec<String>,
-}
-
-impl Chosen {
-    fn ids(&self, service: &Service) -> Result<Vec<String>> {
-        if !self.ids.is_empty() {
-            return Ok(self.ids.clone());
-        }
-        let pending: Vec<_> =
-            service.proposals(&self.thread)?.into_iter().filter(Proposal::is_pending).collect();
-        ensure!(!pending.is_empty(), "no proposal of thread {} awaits review", self.thread);
-        Ok(pending.into_iter().map(|proposal| proposal.id).collect())
-    }
-}
-
-pub fn run(args: Args) -> Result<ExitCode> {
-    let (service, json) = (args.common.service()?, args.common.json);
-    match args.action {
-        Action::List { thread } => list(&service.proposals(&thread)?, json)?,
-        Action::Show(chosen) => {
-            let reviews =
-                chosen.ids(&service)?.into_iter().map(|id| service.review(&chosen.thread, &id));
-            let reviews = reviews.collect::<Result<Vec<_>>>()?;
-            let row = |it: &Review| json!({ "id": it.id, "path": it.path, "diff": it.diff, "conflict": it.conflict });
-            match json {
-                true => {
-                    say_json(&json!({ "proposals": reviews.iter().map(row).collect::<Vec<_>>() }))?
-                }
-                false => reviews.iter().try_for_each(show)?,
-            }
-        }
-        Action::Apply(chosen) => {
-            list(&service.apply(&chosen.thread, &chosen.ids(&service)?)?, json)?
-        }
-        Action::Reject { chosen, comment } => {
-            let ids = chosen.ids(&service)?;
-            let mut again = None;
-            for id in &ids {
-                again = service.reject(&chosen.thread, id, comment.as_deref())?;
-            }
-            if let Some(question) = again {
-                return super::ask::go_on(&service, question, args.common);
-            }
-            let mut declined = service.proposals(&chosen.thread)?;
-            declined.retain(|proposal| ids.contains(&proposal.id));
-            list(&declined, json)?;
-        }
-    }
-    Ok(ExitCode::SUCCESS)
-}
 
 /// Shows an answer's proposals and takes the user's decision on each. The result is the next
 /// question, if one was declined with a comment.
@@ -172,7 +85,7 @@ fn choose(review: &Review, has_more: bool) -> Result<Choice> {
     }
 }
 
-fn show(review: &Review) -> Result<()> {
+pub fn show(review: &Review) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     writeln!(out)?;
     for (index, line) in review.diff.split_terminator('\n').enumerate() {
@@ -200,7 +113,7 @@ fn visible(line: &str) -> String {
     line.chars().map(spell).collect()
 }
 
-pub(super) fn list(proposals: &[Proposal], json: bool) -> Result<()> {
+pub fn list(proposals: &[Proposal], json: bool) -> Result<()> {
     if json {
         let row =
             |it: &Proposal| json!({ "id": it.id, "path": it.path, "status": it.decision.name() });

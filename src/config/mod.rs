@@ -5,12 +5,13 @@
 
 mod folders;
 mod layer;
+mod values;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_json::Value;
 
 pub use folders::{cache_dir, config_file, create_private_dir, data_dir};
@@ -112,23 +113,23 @@ impl Settings {
     }
 
     fn merge(mut layers: Layers, root_excludes: BTreeMap<PathBuf, Vec<String>>) -> Result<Self> {
-        let api_key_env = layers.get("api_key_env", layer::variable_name)?;
+        let api_key_env = layers.get("api_key_env", values::variable_name)?;
         let named_key = || std::env::var(api_key_env.as_ref()?).ok();
-        let api_key = layers.get("api_key", layer::text)?.or_else(named_key);
+        let api_key = layers.get("api_key", values::text)?.or_else(named_key);
         Ok(Self {
-            model: layers.get("model", layer::text)?,
-            base_url: layers.get("base_url", layer::web_address)?,
+            model: layers.get("model", values::text)?,
+            base_url: layers.get("base_url", values::web_address)?,
             api_key: api_key.map(|key| Secret::new(&key)).filter(|key| !key.0.is_empty()),
             api_key_env,
-            effort: layers.get("effort", layer::text)?,
-            context_tokens: layers.get("context_tokens", layer::count)?,
-            max_turns: layers.get_or("max_turns", layer::count, 15)?,
-            token_budget: layers.get_or("token_budget", layer::count, 200_000)?.into(),
-            time_limit_s: layers.get("time_limit_s", layer::count)?.map(u64::from),
-            web: layers.get_or("web", layer::switch, false)?,
-            searxng_url: layers.get("searxng_url", layer::web_address)?,
-            briefing: layers.get_or("briefing", layer::switch, true)?,
-            notes_dir: layers.get_or("notes_dir", inner_folder, "notes".to_owned())?,
+            effort: layers.get("effort", values::text)?,
+            context_tokens: layers.get("context_tokens", values::count)?,
+            max_turns: layers.get_or("max_turns", values::count, 15)?,
+            token_budget: layers.get_or("token_budget", values::count, 200_000)?.into(),
+            time_limit_s: layers.get("time_limit_s", values::count)?.map(u64::from),
+            web: layers.get_or("web", values::switch, false)?,
+            searxng_url: layers.get("searxng_url", values::web_address)?,
+            briefing: layers.get_or("briefing", values::switch, true)?,
+            notes_dir: layers.get_or("notes_dir", values::inner_folder, "notes".to_owned())?,
             include: layers.joined("include")?,
             exclude: layers.joined("exclude")?,
             root_excludes,
@@ -143,20 +144,4 @@ impl Default for Settings {
     fn default() -> Self {
         Self::merge(Layers::new(Vec::new()), BTreeMap::new()).expect("the defaults are valid")
     }
-}
-
-fn inner_folder(value: &Value) -> Result<String> {
-    let text = layer::text(value)?.replace('\\', "/");
-    let mut names = Vec::new();
-    for part in Path::new(&text).components() {
-        match part {
-            Component::Normal(name) => names.push(name.to_string_lossy()),
-            Component::CurDir => {}
-            _ => bail!("a folder inside the workspace, such as docs/notes"),
-        }
-    }
-    if names.is_empty() {
-        bail!("a folder below the workspace's root, such as docs/notes");
-    }
-    Ok(names.join("/"))
 }

@@ -15,6 +15,7 @@ mod printed;
 mod probe;
 mod provider;
 mod remote;
+mod report;
 mod screen;
 mod server;
 mod tidy;

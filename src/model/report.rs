@@ -1,0 +1,118 @@
+//! Reads the cause out of a server's error body.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::fault::{Cause, Fault};
+use super::wire::text_of;
+
+/// An error body, in any of the shapes that servers use.
+#[derive(Default)]
+pub struct Report {
+    pub message: String,
+    /// Its type and codes, as one lower-case text.
+    tags: String,
+    numeric_code: Option<u16>,
+    window: Option<u32>,
+}
+
+impl Report {
+    pub fn parse(body: &str) -> Self {
+        static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?si)<(?:script|style)\b.*?</(?:script|style)>|<[^>]*>").unwrap()
+        });
+        match serde_json::from_str(body) {
+            Ok(json) => Self::of_json(&json),
+            Err(_) => Self { message: MARKUP.replace_all(body, " ").into(), ..Self::default() },
+        }
+    }
+
+    pub fn of_json(json: &Value) -> Self {
+        let error = Self::error_in(json);
+        let tags = [&error["type"], &error["code"], &error["details"]["error_code"]];
+        Self {
+            message: Self::message_in(json).unwrap_or_else(|| error.to_string()),
+            tags: tags.map(text_of).join(" ").to_lowercase(),
+            numeric_code: error["code"].as_u64().and_then(|code| code.try_into().ok()),
+            window: error["n_ctx"].as_u64().and_then(|tokens| tokens.try_into().ok()),
+        }
+    }
+
+    fn error_in(json: &Value) -> &Value {
+        let json = json.get(0).unwrap_or(json);
+        json.get("error").filter(|error| !error.is_null()).unwrap_or(json)
+    }
+
+    pub fn message_in(json: &Value) -> Option<String> {
+        let error = Self::error_in(json);
+        [error, &error["message"], &error["detail"]].iter().find_map(|v| v.as_str()).map(Into::into)
+    }
+
+    pub fn implied_status(&self) -> u16 {
+        let tagged = |tag| self.tags.contains(tag);
+        match self.numeric_code {
+            Some(code @ 400..600) => code,
+            _ if ["overloaded", "server_error", "api_error", "timeout"].into_iter().any(tagged) => {
+                500
+            }
+            _ if tagged("rate_limit") => 429,
+            _ if tagged("authentication") => 401,
+            _ => 400,
+        }
+    }
+
+    pub fn classify(self, status: u16) -> Fault {
+        let words = format!("{} {}", self.tags, self.message.to_lowercase());
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+        let cause = match status {
+            401 => Cause::Key,
+            402 => Cause::Credit,
+            _ if says(OUT_OF_MONEY) => Cause::Credit,
+            429 => Cause::RateLimit,
+            _ if status == 413 || says(OVERFLOW) => {
+                Cause::Overflow { window: self.window.or_else(|| stated_window(&words)) }
+            }
+            _ if says(NO_TOOLS) => Cause::NoTools,
+            _ if says(STALE_REASONING) => Cause::StaleReasoning,
+            _ if says(&["error parsing tool call", "tool_use_failed"]) => Cause::Slip,
+            403 => Cause::Key,
+            _ if status == 404 || says(&["model_not_found"]) => Cause::NotFound,
+            405 | 407 => Cause::WrongAddress,
+            408 | 409 | 500.. => Cause::Busy,
+            _ => Cause::Rejected,
+        };
+        Fault::new(cause, self.message)
+    }
+}
+
+const OUT_OF_MONEY: &[&str] = &[
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "credit balance is too low",
+    "spend_limit_",
+    "organization_usage_limit_exceeded",
+    "billing_error",
+];
+const OVERFLOW: &[&str] = &[
+    "prompt is too long",
+    "context_length_exceeded",
+    "context length",
+    "context size",
+    "context window",
+    "exceeds the maximum number of tokens allowed",
+];
+const NO_TOOLS: &[&str] =
+    &["does not support tools", "--jinja", "--enable-auto-tool-choice", "support tool use"];
+const STALE_REASONING: &[&str] =
+    &["bound to a different conversation", "invalid `signature`", "invalid_encrypted_content"];
+
+/// The size of the window, where an overflow's message gives it.
+fn stated_window(words: &str) -> Option<u32> {
+    static WINDOW: LazyLock<Regex> = LazyLock::new(|| {
+        let lead = r"tokens > |context (?:length|size) (?:is |of (?:only )?|\()|tokens allowed \(";
+        Regex::new(&format!("(?:{lead})([0-9]+)")).unwrap()
+    });
+    WINDOW.captures(words)?[1].parse().ok()
+}
