@@ -146,6 +146,7 @@ fn a_file_reads_and_cites_alike_however_it_was_saved() {
     };
     for bytes in [
         "one\nzwölf = 12\n".into(),
+        "one\rzwölf = 12\r".into(),
         "\u{feff}one\r\nzwölf = 12\r\n".into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),

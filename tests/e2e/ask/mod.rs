@@ -4,6 +4,7 @@ mod briefing;
 mod citations;
 mod guards;
 mod hostile;
+mod limits;
 mod pauses;
 mod policy;
 mod refusals;

@@ -2,6 +2,7 @@ use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::*;
+use crate::support::client::range;
 use crate::support::model::calls;
 
 const FILE: &str = "src/config.py";
@@ -89,6 +90,25 @@ fn a_lone_cr_stays_inside_its_line_for_the_editors_that_keep_it_there() {
     let proposal = propose(&mut editor);
     editor.apply(proposal).unwrap();
     assert_eq!(editor.text(FILE), "a\rb\nc = 60\ne\n");
+}
+
+#[test]
+fn a_file_whose_lines_end_in_cr_is_edited_only_once_the_editor_has_shown_how_it_reads_it() {
+    let (project, _model) = proposing();
+    project.write(FILE, "a\rc = 30\rd\r");
+    let mut editor = Editor::start(&project, profiles::neovim());
+    let proposal = propose(&mut editor);
+    assert!(editor.apply(proposal.clone()).unwrap_err().message.contains("open it"));
+
+    editor.edit(FILE);
+    let uri = editor.uri(FILE);
+    editor.change(&uri, 1, range((0, 0), (0, 0)), "first\r");
+    editor.send_command("askbase.apply", proposal);
+    let request = editor.take(|message| message["method"] == "workspace/applyEdit");
+    assert_eq!(
+        request["params"]["edit"]["documentChanges"][0]["edits"],
+        json!([{"range": range((2, 0), (3, 0)), "newText": "c = 60\r"}])
+    );
 }
 
 #[test]

@@ -121,6 +121,37 @@ fn a_path_and_line_in_any_file_hovers_jumps_and_links_in_each_encoding() {
 }
 
 #[test]
+fn hover_on_a_path_and_line_never_shows_outdated_code() {
+    let project = project();
+    let mut editor = Editor::start(&project, profiles::vscode());
+    editor.edit_as("todo.txt", "see src/config.py:3\n");
+    // The server makes its previews in such a pause.
+    let pause = |editor: &mut Editor| {
+        editor.hover("todo.txt", "src/config");
+        std::thread::sleep(std::time::Duration::from_millis(400));
+    };
+    let shows = |editor: &mut Editor, code: &str| {
+        assert_holds(&editor.hover("todo.txt", "src/config"), code);
+        pause(editor);
+        assert_holds(&editor.hover("todo.txt", "src/config"), code);
+    };
+    shows(&mut editor, "RETRIES = 3");
+    project.write("src/config.py", CONFIG.replace("= 3\n", "= 4\n"));
+    shows(&mut editor, "RETRIES = 4");
+    editor.edit_as("src/config.py", &CONFIG.replace("= 3\n", "= 5\n"));
+    shows(&mut editor, "RETRIES = 5");
+    editor.replace("src/config.py", "= 5", "= 6");
+    shows(&mut editor, "RETRIES = 6");
+    let closed = json!({"textDocument": {"uri": editor.uri("src/config.py")}});
+    editor.notify("textDocument/didClose", closed);
+    shows(&mut editor, "RETRIES = 4");
+    editor.replace("todo.txt", ":3", ":1");
+    shows(&mut editor, "import os");
+    std::fs::remove_file(project.root.join("src/config.py")).unwrap();
+    assert_eq!(editor.hover("todo.txt", "src/config"), Value::Null);
+}
+
+#[test]
 fn hover_shows_nothing_that_the_file_policy_hides() {
     let project = project();
     let token = format!("ghp_{}", "a1B2".repeat(9));

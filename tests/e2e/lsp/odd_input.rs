@@ -69,6 +69,18 @@ fn wrong_parameters_get_one_line_and_end_nothing() {
 }
 
 #[test]
+fn a_message_over_the_limit_is_refused_and_ends_nothing() {
+    let project = project();
+    let mut editor = Editor::start(&project, profiles::bare());
+    let megabyte = vec![b' '; 1 << 20];
+    editor.send_bytes(format!("Content-Length: {}\r\n\r\n", 257 << 20).as_bytes());
+    (0..257).for_each(|_| editor.send_bytes(&megabyte));
+    let refusal = editor.take(|message| message["error"].is_object());
+    assert_holds(&refusal["error"]["message"], "limit of 256 MB");
+    assert_eq!(editor.ask("RETRIES")["stop"], "complete");
+}
+
+#[test]
 fn broken_json_and_stray_bytes_end_nothing() {
     let project = project();
     let mut editor = Editor::start(&project, profiles::bare());

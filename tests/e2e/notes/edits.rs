@@ -23,6 +23,24 @@ fn a_crlf_file_with_a_bom_takes_an_lf_edit() {
 }
 
 #[test]
+fn a_file_whose_lines_end_in_cr_takes_an_lf_edit_and_keeps_its_line_ends() {
+    let (project, _model) =
+        scripted(&[("a.txt", "one\rtwo\rend\r")], [edit("a.txt", "one\ntwo", "uno\ndos\ntres")]);
+    assert_eq!(project.run(&["ask", "--yes", "--json", "Translate the file"]).code, 0);
+    assert_eq!(project.read("a.txt"), "uno\rdos\rtres\rend\r");
+}
+
+#[test]
+fn a_local_answer_never_shows_text_that_is_only_proposed() {
+    let (project, _model) = scripted(&[("a.py", CONFIG)], [edit("a.py", "= 30", "= 60")]);
+    let answer = project.ask("Double the timeout");
+    let local =
+        project.with_env([("ASKBASE_MODEL", "")]).follow_up(&answer, "What is the timeout?");
+    let text = local["text"].as_str().unwrap();
+    assert!(text.contains("TIMEOUT = 30") && !text.contains("= 60"), "{text}");
+}
+
+#[test]
 fn an_edit_is_rebased_over_a_line_added_above_and_applies_once() {
     let (project, _model) = scripted(&[("a.py", CONFIG)], [edit("a.py", "= 30", "= 60")]);
     let answer = project.ask("Double the timeout");

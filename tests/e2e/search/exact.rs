@@ -47,7 +47,9 @@ fn no_match_says_what_was_searched_and_skipped() {
 #[test]
 fn how_a_file_was_saved_changes_no_match() {
     let utf16: Vec<u8> = "\u{feff}größe\r\nend".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in ["größe\nend\n".into(), "\u{feff}größe\r\nend\r\n".into(), utf16] {
+    for bytes in
+        ["größe\nend\n".into(), "größe\rend".into(), "\u{feff}größe\r\nend\r\n".into(), utf16]
+    {
         let project = Project::new(&[]);
         project.write("a.txt", bytes);
         for _ in 0..2 {
