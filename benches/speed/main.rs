@@ -7,6 +7,7 @@
 
 mod commands;
 mod editors;
+mod growth;
 mod harness;
 mod history;
 mod lsp;
@@ -19,12 +20,13 @@ mod threads;
 mod turns;
 
 fn main() {
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 9] = [
         ("search", search::run),
         ("turns", turns::run),
         ("history", history::run),
         ("threads", threads::run),
         ("notes", notes::run),
+        ("growth", growth::run),
         ("commands", commands::run),
         ("lsp", lsp::run),
         ("editors", editors::run),

@@ -4,12 +4,11 @@ mod tracking;
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 use askbase::answer::Span;
 use fastrand::Rng;
 
-use crate::harness::{compare, corpus, median_time};
+use crate::harness::{Cost, compare, copy_tree, corpus, median_cost, median_time};
 use crate::support::project::{Project, Run};
 
 const PACKAGES: [(&str, &str); 2] = [("django", "py"), ("tokio", "rs")];
@@ -41,7 +40,7 @@ pub fn run() {
 fn speed(name: &str, ending: &str, earlier: &Path, later: &Path) {
     let project = Project::new(&[]);
     let files = install(&project, earlier);
-    let check = || median_time(5, || project.run(&["notes", "check"]));
+    let check = || median_cost(5, || project.command(&["notes", "check"]));
     // The notes are left out, so that they do not slow the peer.
     let ripgrep = || {
         let query = |pattern| {
@@ -50,18 +49,18 @@ fn speed(name: &str, ending: &str, earlier: &Path, later: &Path) {
         median_time(5, || QUERIES.map(query))
     };
     let mut rng = Rng::with_seed(2);
-    let mut check_with = |count: usize| -> Duration {
+    let mut check_with = |count: usize| {
         let spans = random_spans(&project, &files, ending, count * CITATIONS_PER_NOTE, &mut rng);
         write_notes(&project, spans.chunks(CITATIONS_PER_NOTE));
         check()
     };
     let (many, thousand) = (check_with(10_000), check_with(1_000));
-    compare(&format!("{name}: check 1,000 notes"), thousand, "ten ripgrep queries", ripgrep());
-    compare(&format!("{name}: check 10,000 notes"), many, "1,000 notes", thousand);
+    compare(&format!("{name}: check 1,000 notes"), thousand.time, "ten ripgrep queries", ripgrep());
+    Cost::compare(&format!("{name}: check 10,000 notes"), many, "1,000 notes", thousand);
     install(&project, later);
     compare(
         &format!("{name}: check 1,000 notes a year later"),
-        check(),
+        check().time,
         "ten ripgrep queries",
         ripgrep(),
     );
@@ -76,15 +75,7 @@ fn install(project: &Project, tree: &Path) -> Vec<String> {
     {
         fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path())).unwrap();
     }
-    let files = ignore::WalkBuilder::new(tree).parents(false).build().map(Result::unwrap);
-    let mut paths = Vec::new();
-    for file in files.filter(|file| file.path().is_file()) {
-        let path = file.path().strip_prefix(tree).unwrap().to_string_lossy().replace('\\', "/");
-        project.write(&path, fs::read(file.path()).unwrap());
-        paths.push(path);
-    }
-    paths.sort();
-    paths
+    copy_tree(tree, project, "")
 }
 
 /// Spans of one to ten lines. Each source line that is not blank is as likely a start as any other.

@@ -1,13 +1,11 @@
 //! Searching, ranking and asking, beside ripgrep, which must be on the PATH.
 
-use std::fs;
 use std::path::Path;
-use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::harness::{compare, corpus, median, median_time, time};
+use crate::harness::{Cost, compare, corpus, median, median_time, time};
 use crate::support::client::Client;
 use crate::support::model::{FakeModel, calls, says};
 use crate::support::project::{Project, Run};
@@ -106,20 +104,11 @@ impl Tree<'_> {
     }
 
     fn first_answer(&self, one_query: Duration) {
-        let mut command = self.askbase(&["ask", QUESTIONS[0]]);
-        let mut peak_kb = 0;
-        let taken = time(|| {
-            let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-            while child.try_wait().unwrap().is_none() {
-                peak_kb = peak_memory_kb(child.id()).unwrap_or(peak_kb);
-                std::thread::sleep(Duration::from_millis(2));
-            }
-        });
+        let Cost { time: taken, megabytes } = Cost::of(&mut self.askbase(&["ask", QUESTIONS[0]]));
         compare("first answer, cold index", taken, "one ripgrep query", one_query);
         let (index, tree) = (bytes_under(&self.home.home.join("cache")), bytes_under(self.root));
         println!(
-            "peak memory {} MB; index {} MB, {:.1}% of the tree",
-            peak_kb / 1000,
+            "peak memory {megabytes:.0} MB; index {} MB, {:.1}% of the tree",
             index / 1_000_000,
             index as f64 * 100.0 / tree as f64
         );
@@ -188,18 +177,6 @@ fn report_spread(measure: &str, times: &[(Duration, Duration)]) {
         median(speedups),
         each.join(" ")
     );
-}
-
-/// Linux only; elsewhere the report says 0.
-fn peak_memory_kb(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?
-        .trim()
-        .strip_suffix(" kB")?
-        .parse()
-        .ok()
 }
 
 fn bytes_under(folder: &Path) -> u64 {

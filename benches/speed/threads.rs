@@ -1,6 +1,6 @@
 //! Listing, opening and adding threads, with 10,000 stored beside 10.
 
-use crate::harness::{compare, median_time};
+use crate::harness::{Cost, median_cost};
 use crate::support::project::Project;
 
 const RUNS: usize = 40;
@@ -14,8 +14,8 @@ pub fn run() {
         ("a local answer, stored", &["ask", "--json", "limit"]),
     ];
     for (measure, args) in measures {
-        let time = |project: &Project| median_time(RUNS, || assert_eq!(project.run(args).code, 0));
-        compare(&format!("{measure}, 10,000 threads"), time(&many), "10 threads", time(&few));
+        let cost = |project: &Project| median_cost(RUNS, || project.command(args));
+        Cost::compare(&format!("{measure}, 10,000 threads"), cost(&many), "10 threads", cost(&few));
     }
 }
 

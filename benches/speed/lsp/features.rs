@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::session::{QUESTIONS, SCRATCH, Session, scratch_text, scripted};
+use super::session::{QUESTIONS, Session, scripted};
 use crate::harness::{corpus, median, median_time, time};
 
 pub fn each_tree() {
@@ -19,7 +19,7 @@ pub fn each_tree() {
 fn measure(tree: &Path) -> Vec<(&'static str, Duration)> {
     let (project, _model) = scripted();
     let mut session = Session::start(&project, tree);
-    session.open(SCRATCH, &scratch_text(1000));
+    session.open_scratch(1000);
     let find = |session: &mut Session, question| {
         session.command("askbase.find", json!({"question": question}))
     };
@@ -35,7 +35,8 @@ fn measure(tree: &Path) -> Vec<(&'static str, Duration)> {
     for (feature, method, line) in [
         ("hover on an answer", "hover", 1),
         ("hover on a cited line", "hover", 2),
-        ("hover on a path:line", "hover", 0),
+        ("hover on a path:line in a buffer", "hover", 0),
+        ("hover on a path:line on disk", "hover", 999),
         ("definition", "definition", 0),
         ("code actions", "codeAction", 1),
         ("document links", "documentLink", 0),

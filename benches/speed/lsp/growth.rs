@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::session::{QUESTIONS, SCRATCH, Session, scratch_text, scripted};
+use super::session::{QUESTIONS, Session, scripted};
 use crate::harness::{corpus, median, median_time, time};
 
 pub fn buffers() {
@@ -12,15 +12,15 @@ pub fn buffers() {
         let (project, _model) = scripted();
         let mut session = Session::start(&project, &tree);
         session.command("askbase.find", serde_json::json!({"question": "retry"}));
-        let (text, before) = (scratch_text(lines), session.usage().megabytes);
-        let open = time(|| (session.open(SCRATCH, &text), session.round_trip()));
+        let (before, mut bytes) = (session.usage().megabytes, 0);
+        let open = time(|| (bytes = session.open_scratch(lines), session.round_trip()));
         let ask = median_time(3, || session.ask(QUESTIONS[0]));
         // Near the top, where an edit has the most text to move.
         let typing = median_time(999, || (session.keystroke(20), session.round_trip()));
         let times = [open, typing, median((0..200).map(|_| session.at("hover", 1)).collect()), ask];
         print!(
             "{:.1} MB buffer: {:+.1} MB resident",
-            text.len() as f64 / 1e6,
+            bytes as f64 / 1e6,
             session.usage().megabytes - before
         );
         for (index, name) in ["open", "keystroke and round trip", "hover", "ask"].iter().enumerate()
@@ -39,7 +39,7 @@ pub fn endurance() {
     let Some(tree) = corpus("flask") else { return };
     let (project, _model) = scripted();
     let mut session = Session::start(&project, &tree);
-    session.open(SCRATCH, &scratch_text(1000));
+    session.open_scratch(1000);
     for (asked, question) in (1..=1000).zip(QUESTIONS.iter().cycle()) {
         let took = time(|| session.ask(question));
         (0..100).for_each(|_| session.keystroke(20));

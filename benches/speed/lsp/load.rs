@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::session::{QUESTIONS, SCRATCH, Session, scratch_text, scripted};
+use super::session::{QUESTIONS, Session, scripted};
 use crate::harness::{compare, corpus, median, median_time, percentile, time};
 use crate::support::project::Project;
 
@@ -37,7 +37,7 @@ pub fn busy() {
     let Some(tree) = corpus("linux") else { return };
     let (project, _model) = scripted();
     let mut session = Session::start(&project, &tree);
-    session.open(SCRATCH, &scratch_text(1000));
+    session.open_scratch(1000);
     session.ask(QUESTIONS[0]);
     // Other settings make a new service, which finds no index and keeps the answer on hover.
     fs::remove_dir_all(project.home.join("cache")).unwrap();
@@ -54,7 +54,8 @@ pub fn busy() {
         ("hover on an answer", "hover", 1),
         ("hover on a cited line", "hover", 2),
         ("code actions", "codeAction", 1),
-        ("hover on a path:line", "hover", 0),
+        ("hover on a path:line in a buffer", "hover", 0),
+        ("hover on a path:line on disk", "hover", 999),
     ];
     let (mut empty, mut samples) = (Vec::new(), requests.map(|_| Vec::new()));
     let mut peak: f64 = 0.0;
@@ -106,7 +107,7 @@ pub fn idle() {
         for questions in [&QUESTIONS[..0], &QUESTIONS[..3]] {
             let (project, model) = scripted();
             let mut session = Session::start(&project, &tree);
-            session.open(SCRATCH, &scratch_text(1000));
+            session.open_scratch(1000);
             questions.iter().for_each(|question| drop(session.ask(question)));
             sessions.push((
                 format!("{name} after {} questions", questions.len()),

@@ -52,6 +52,16 @@ impl Session {
         self.client.open(&self.uri(path), text);
     }
 
+    /// Opens the scratch buffer with this many lines, and returns its size in bytes.
+    pub fn open_scratch(&mut self, lines: usize) -> usize {
+        let readme = ["README.md", "README.rst", "README"]
+            .into_iter()
+            .find(|it| self.root.join(it).exists());
+        let text = scratch_text(lines, readme.unwrap());
+        self.open(SCRATCH, &text);
+        text.len()
+    }
+
     pub fn command(&mut self, name: &str, argument: Value) -> Value {
         let result = self.client.command(name, argument).unwrap();
         self.client.inbox.clear();
@@ -125,10 +135,13 @@ impl fmt::Display for Usage {
     }
 }
 
-/// Distinct lines of code, with a `path:line` on the first.
-pub fn scratch_text(lines: usize) -> String {
-    let code = (2..=lines).map(|n| format!("value_{n} = compute({n}, 'a line of usual length')\n"));
-    std::iter::once(format!("# {SCRATCH}:3\n")).chain(code).collect()
+/// Distinct lines of code. The first names a line of this buffer, and the last one of a file on disk.
+fn scratch_text(lines: usize, on_disk: &str) -> String {
+    let code = (2..lines).map(|n| format!("value_{n} = compute({n}, 'a line of usual length')\n"));
+    std::iter::once(format!("# {SCRATCH}:3\n"))
+        .chain(code)
+        .chain([format!("# ./{on_disk}:1\n")])
+        .collect()
 }
 
 /// Searches once, then answers in some 200 words that cite the scratch buffer. Asked to edit, it does.
