@@ -27,12 +27,11 @@ pub async fn hover(server: &Arc<Server>, at: TextDocumentPositionParams) -> Opti
 fn known(server: &Server, at: &TextDocumentPositionParams) -> Option<String> {
     let State { documents, board, .. } = &mut *server.state.lock();
     let (file, line) = documents.file_and_line(&at.text_document.uri, at.position)?;
-    let answers = board.hover(&file, line, server.editor().links());
+    let mut parts = board.hover(&file, line, server.editor().links());
     let cited =
         documents.get(&at.text_document.uri).into_iter().flat_map(|document| &document.cited);
     let notes =
         cited.filter(|mark| (mark.start_line..=mark.end_line).contains(&line)).take(MAX_NOTES);
-    let parts: Vec<&str> =
-        answers.as_deref().into_iter().chain(notes.map(|mark| &*mark.hover)).collect();
+    parts.extend(notes.map(|mark| &*mark.hover));
     (!parts.is_empty()).then(|| parts.join(SEPARATOR))
 }

@@ -1,8 +1,7 @@
 //! The latest answers, kept in memory with their lines following the user's typing.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::{Links, Shown, ShownProposal, hover};
 use crate::answer::{Span, State};
@@ -10,6 +9,8 @@ use crate::citation::follow::Whereabouts;
 
 /// Older answers leave hover, and stay in their threads.
 const MAX_ANSWERS: usize = 64;
+/// A hover shares its window with the language's own server.
+const MAX_CLAIMS: usize = 3;
 
 /// Lines of a file, and what finds them again.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +55,8 @@ struct Entry {
     written: Vec<Span>,
     /// The lines that were asked about are deleted, at least for now.
     asked_is_gone: bool,
-    hover: Option<Arc<str>>,
+    /// The hovers made so far: on a citation by its position, and under `None` on the asked lines.
+    hovers: BTreeMap<Option<usize>, String>,
 }
 
 impl Board {
@@ -73,7 +75,7 @@ impl Board {
             (&old.shown.answer.thread, old.shown.index) != (&shown.answer.thread, shown.index)
         });
         self.0.truncate(MAX_ANSWERS - 1);
-        self.0.push_front(Entry { shown, written, asked_is_gone: false, hover: None });
+        self.0.push_front(Entry { shown, written, asked_is_gone: false, hovers: BTreeMap::new() });
     }
 
     pub fn forget(&mut self, thread: &str) {
@@ -111,34 +113,34 @@ impl Board {
     }
 
     /// The answer that was asked about a line, or else what answers claim of it.
-    pub fn hover(&mut self, file: &Path, line: u32, links: Links) -> Option<Arc<str>> {
-        if let Some(entry) = self.0.iter_mut().find(|entry| entry.was_asked_at(file, line)) {
-            let shown = &entry.shown;
-            return Some(
-                entry.hover.get_or_insert_with(|| hover::answer(shown, links).into()).clone(),
-            );
+    pub fn hover(&mut self, file: &Path, line: u32, links: Links) -> Vec<&str> {
+        if let Some(at) = self.0.iter().position(|entry| entry.was_asked_at(file, line)) {
+            let Entry { shown, hovers, .. } = &mut self.0[at];
+            return vec![hovers.entry(None).or_insert_with(|| hover::answer(shown, links))];
         }
-        let citing = self.answers().filter_map(|shown| {
+        let claims = self.0.iter_mut().filter_map(|Entry { shown, hovers, .. }| {
             let mut citations = shown.answer.citations.iter().enumerate();
-            let (_, citation) = citations.find(|(index, citation)| {
+            let (at, citation) = citations.find(|(at, citation)| {
                 (citation.span.start_line..=citation.span.end_line).contains(&line)
-                    && is(shown.file(*index), file)
+                    && is(shown.file(*at), file)
             })?;
-            Some((shown, citation))
+            Some(hovers.entry(Some(at)).or_insert_with(|| hover::claim(shown, citation)).as_str())
         });
-        hover::claims(citing).map(Arc::from)
+        let mut claims: Vec<_> = claims.take(MAX_CLAIMS).collect();
+        claims.dedup();
+        claims
     }
 
     /// Moves lines with an edit at once. [`Self::settle`] corrects the guesses later.
     pub fn shift(&mut self, file: &Path, edit: LineEdit) {
-        for Entry { shown, hover, .. } in &mut self.0 {
+        for Entry { shown, hovers, .. } in &mut self.0 {
             if let Some(asked) = shown.asked.as_mut().filter(|asked| is(Some(&asked.file), file)) {
                 edit.shift(&mut asked.start_line, &mut asked.end_line);
             }
             for (citation, cited) in shown.answer.citations.iter_mut().zip(&shown.files) {
                 if is(cited.as_deref(), file) {
                     edit.shift(&mut citation.span.start_line, &mut citation.span.end_line);
-                    *hover = None;
+                    hovers.clear();
                 }
             }
         }
@@ -174,7 +176,7 @@ impl Board {
             found.iter().find(|(mark, _)| is_it(mark)).map(|(_, now)| now)
         };
         let mut changed = Vec::new();
-        for Entry { shown, written, asked_is_gone, hover } in &mut self.0 {
+        for Entry { shown, written, asked_is_gone, hovers } in &mut self.0 {
             if let Some(asked) = shown.asked.as_mut().filter(|asked| is(Some(&asked.file), file))
                 && let Some(now) = find(&asked.anchor, asked.start_line)
             {
@@ -200,7 +202,7 @@ impl Board {
                 };
                 // A moved citation may have moved further.
                 if citation.state.replace(state) != Some(state) || state != State::Current {
-                    *hover = None;
+                    hovers.clear();
                     changed.push(shown.answer.thread.clone());
                 }
             }

@@ -8,8 +8,6 @@ use crate::answer::{Citation, Span};
 use crate::text::{clip, one_line};
 use crate::workspace::Document;
 
-/// A hover shares its window with the language's own server.
-const MAX_CLAIMS: usize = 3;
 const MAX_CLAIM_CHARS: usize = 400;
 const MAX_TITLE_CHARS: usize = 160;
 const MAX_CODE_LINES: u32 = 30;
@@ -23,16 +21,10 @@ pub fn answer(shown: &Shown, links: Links) -> String {
     format!("**{question}**\n\n{}\n\n*{summary}*", shown.markdown(links))
 }
 
-/// What answers say of the lines that they cite.
-pub fn claims<'a>(citing: impl Iterator<Item = (&'a Shown, &'a Citation)>) -> Option<String> {
-    let part = |(shown, citation): (&Shown, &Citation)| {
-        let stale = mark(citation).map_or("", |_| " (these lines have changed since)");
-        let source = format!("Cited for *{}*{stale}", title(&shown.answer.question));
-        with_claim(source, &citation.claim)
-    };
-    let mut parts: Vec<String> = citing.take(MAX_CLAIMS).map(part).collect();
-    parts.dedup();
-    (!parts.is_empty()).then(|| parts.join(SEPARATOR))
+/// What an answer says of lines that it cites.
+pub fn claim(shown: &Shown, citation: &Citation) -> String {
+    let stale = mark(citation).map_or("", |_| " (these lines have changed since)");
+    with_claim(format!("Cited for *{}*{stale}", title(&shown.answer.question)), &citation.claim)
 }
 
 /// What a note says of the lines that it cites. `at` is the note's own line that says so.
