@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tower_lsp_server::LanguageServer;
-use tower_lsp_server::jsonrpc::Result;
+use tower_lsp_server::jsonrpc::{Request, Result};
 use tower_lsp_server::ls_types::*;
 
 use super::editor::Editor;
@@ -107,10 +109,6 @@ impl LanguageServer for Handlers {
         Ok(hover::hover(&self.0, params.text_document_position_params).await)
     }
 
-    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        Ok(actions::code_actions(&self.0, &params))
-    }
-
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
@@ -134,6 +132,16 @@ impl Handlers {
             self.0.runs.cancel(Some(run));
         }
     }
+}
+
+/// Serves code actions without the router, which takes results only as trees of values. It is left
+/// to refuse a request that is malformed, or that comes before `initialize` or after `shutdown`.
+pub fn serve_directly(server: &Server, request: &Request) -> Option<Box<RawValue>> {
+    let is_open = server.editor.get().is_some() && !server.shut_down.load(Ordering::Relaxed);
+    let params =
+        request.params().filter(|_| is_open && request.method() == "textDocument/codeAction");
+    let found = actions::code_actions(server, &CodeActionParams::deserialize(params?).ok()?);
+    Some(found.unwrap_or_else(|| RawValue::NULL.to_owned()))
 }
 
 fn capabilities(editor: &Editor) -> ServerCapabilities {

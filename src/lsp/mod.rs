@@ -52,8 +52,10 @@ pub async fn serve() -> ExitCode {
     let ends = || server.ended.clone().drop_guard();
     let (reading, writing, replies) = (ends(), ends(), outbox.clone());
     let writer = tokio::task::spawn_blocking(move || (write(), drop(writing)));
+    let served = server.clone();
     tokio::task::spawn_blocking(move || {
-        transport::route(io::stdin().lock(), router, socket, &replies);
+        let direct = |request: &_| handlers::serve_directly(&served, request);
+        transport::route(io::stdin().lock(), router, socket, &replies, direct);
         drop(reading);
     });
     tokio::spawn(follower::run(server.clone()));

@@ -7,28 +7,31 @@
 //! So notifications never overtake each other, and hover never queues behind other work.
 
 mod frames;
+mod outbox;
 mod repair;
 
-use std::io::{BufRead, BufWriter, Write};
-use std::panic::AssertUnwindSafe;
-use std::sync::mpsc;
+use std::io::BufRead;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use futures::{FutureExt, SinkExt, StreamExt};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::value::RawValue;
 use tower::Service;
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
 
+use super::error::internal;
+pub use outbox::Outbox;
 pub use repair::STRAY_BYTE;
 
 /// Routes the editor's messages until `exit` or the end of the input. It blocks, and must be
-/// called inside the runtime.
+/// called inside the runtime. The router gets the requests for which `direct` has no result.
 pub fn route<S: LanguageServer>(
     mut input: impl BufRead,
     mut router: LspService<S>,
     socket: ClientSocket,
     outbox: &Outbox,
+    direct: impl Fn(&Request) -> Option<Box<RawValue>>,
 ) {
     let (requests, mut responses) = socket.split();
     let sender = outbox.clone();
@@ -37,11 +40,28 @@ pub fn route<S: LanguageServer>(
     while let Some(body) = frames::read(&mut input) {
         match body.and_then(|body| parse(&body)) {
             Ok(Incoming::Request(request)) if request.method() == "exit" => return,
-            Ok(Incoming::Request(request)) => dispatch(&mut router, request, outbox),
+            Ok(Incoming::Request(request)) => {
+                match (catch_unwind(AssertUnwindSafe(|| direct(&request))), request.id()) {
+                    (Ok(Some(result)), Some(id)) => {
+                        outbox.send(&Reply { jsonrpc: "2.0", id, result })
+                    }
+                    (Err(_panic), Some(id)) => {
+                        outbox.send(&Response::from_error(id.clone(), internal()))
+                    }
+                    _ => dispatch(&mut router, request, outbox),
+                }
+            }
             Ok(Incoming::Response(response)) => drop(responses.send(response).now_or_never()),
             Err(error) => outbox.send(&Response::from_error(Id::Null, error)),
         }
     }
+}
+
+#[derive(Serialize)]
+struct Reply<'a> {
+    jsonrpc: &'static str,
+    id: &'a Id,
+    result: Box<RawValue>,
 }
 
 enum Incoming {
@@ -69,7 +89,7 @@ fn dispatch<S: LanguageServer>(router: &mut LspService<S>, request: Request, out
         let response = match handler.await {
             // The router leaves an unknown `$/` request unanswered, and its sender waiting.
             Ok(handled) => handled.ok().flatten().ok_or_else(Error::method_not_found),
-            Err(_panic) => Err(super::error::internal()),
+            Err(_panic) => Err(internal()),
         };
         if let Some(id) = id {
             outbox.send(&response.unwrap_or_else(|error| Response::from_error(id, error)));
@@ -77,46 +97,5 @@ fn dispatch<S: LanguageServer>(router: &mut LspService<S>, request: Request, out
     });
     if (&mut work).now_or_never().is_none() {
         tokio::spawn(work);
-    }
-}
-
-/// The queue of messages to the editor. It keeps their order and never blocks.
-#[derive(Clone)]
-pub struct Outbox(mpsc::Sender<Option<Vec<u8>>>);
-
-impl Outbox {
-    /// The queue, and the blocking job that empties it into `output` until either is closed.
-    pub fn new(output: impl Write) -> (Self, impl FnOnce() -> std::io::Result<()>) {
-        let (sender, queue) = mpsc::channel::<Option<Vec<u8>>>();
-        let write = move || {
-            let mut output = BufWriter::new(output);
-            while let Ok(first) = queue.recv() {
-                for message in std::iter::once(first).chain(queue.try_iter()) {
-                    let Some(body) = message else { return output.flush() };
-                    frames::write(&mut output, &body)?;
-                }
-                output.flush()?;
-            }
-            Ok(())
-        };
-        (Self(sender), write)
-    }
-
-    pub fn notify(&self, method: &str, params: impl Serialize) {
-        let mut message = json!({"jsonrpc": "2.0", "method": method});
-        message["params"] = serde_json::to_value(params).unwrap_or(Value::Null);
-        self.send(&message);
-    }
-
-    /// Ends the writing job once it has written what is queued.
-    pub fn close(&self) {
-        let _ = self.0.send(None);
-    }
-
-    fn send(&self, message: &impl Serialize) {
-        if let Ok(body) = serde_json::to_vec(message) {
-            // This fails only once the editor is gone.
-            let _ = self.0.send(Some(body));
-        }
     }
 }

@@ -17,9 +17,18 @@ fn requests_out_of_order_are_refused_and_end_nothing() {
     let mut client = Client::spawn(project.command(&["lsp"]));
     client.open("file:///early.txt", "early");
     assert_eq!(client.command("askbase.status", json!({})).unwrap_err().code, -32002);
+    let actions = |client: &mut Client, context: Value| {
+        let document = json!({"uri": "file:///early.txt"});
+        let params =
+            json!({"textDocument": document, "range": range((0, 0), (0, 0)), "context": context});
+        client.request("textDocument/codeAction", params).unwrap_err().code
+    };
+    assert_eq!(actions(&mut client, json!({"diagnostics": []})), -32002);
     assert_eq!(client.request("initialize", json!({"capabilities": 7})).unwrap_err().code, -32602);
     client.request("initialize", Client::init(&[&project.root])).unwrap();
     assert_eq!(client.request("initialize", Client::init(&[])).unwrap_err().code, -32600);
+
+    assert_eq!(actions(&mut client, json!(7)), -32602);
 
     let never_opened = uri(&project.root.join("src/config.py"));
     client.change(&never_opened, 4, range((0, 0), (9, 0)), "");
@@ -31,6 +40,7 @@ fn requests_out_of_order_are_refused_and_end_nothing() {
 
     client.request("shutdown", Value::Null).unwrap();
     assert_eq!(client.command("askbase.status", json!({})).unwrap_err().code, -32600);
+    assert_eq!(actions(&mut client, json!({"diagnostics": []})), -32600);
     client.notify("exit", Value::Null);
     assert!(client.wait_for_exit().success());
 }

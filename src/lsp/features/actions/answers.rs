@@ -1,8 +1,6 @@
 //! Actions on answers: jump, save, reply, and decide on proposals.
 
-use serde_json::json;
-
-use super::{Action, short};
+use super::{Action, Argument, short};
 use crate::answer::Pending;
 use crate::service::display::{Board, Shown, ShownProposal};
 use crate::text::one_line;
@@ -12,77 +10,59 @@ const MAX_JUMPS: usize = 20;
 const MAX_OPTIONS: usize = 10;
 const MAX_PROPOSALS: usize = 5;
 
-pub fn on_answer(shown: &Shown, can_be_opened: bool) -> Vec<Action> {
-    let (thread, index) = (&shown.answer.thread, shown.index);
-    let argument = json!({"thread": thread, "answer": index, "show": true});
+pub fn on_answer(shown: &Shown, can_be_opened: bool) -> Vec<Action<'_>> {
+    let (thread, answer) = (&shown.answer.thread, shown.index);
+    let argument = |citation| Argument::Answer { thread, answer, citation, show: true };
     let mut actions = Vec::new();
     if can_be_opened {
-        actions.push(Action::new("Show the answer", "askbase.thread", argument.clone()));
+        actions.push(Action::new("Show the answer", "askbase.thread", argument(None)));
     }
     let citations = shown.answer.citations.iter().enumerate();
-    for (position, citation) in
-        citations.filter(|(position, _)| shown.opens(*position)).take(MAX_JUMPS)
-    {
-        let mut argument = argument.clone();
-        argument["citation"] = position.into();
-        actions.push(Action::new(
-            format!("Go to {}", whole(&citation.label())),
-            "askbase.open",
-            argument,
-        ));
+    for (at, citation) in citations.filter(|(at, _)| shown.opens(*at)).take(MAX_JUMPS) {
+        let title = format!("Go to {}", whole(&citation.label()));
+        actions.push(Action::new(&title, "askbase.open", argument(Some(at))));
     }
     if shown.answer.pending.is_none() {
-        actions.push(Action::new("Save as note", "askbase.saveNote", argument));
+        actions.push(Action::new("Save as note", "askbase.saveNote", argument(None)));
     }
     actions
 }
 
 /// What waits for the user. It is offered anywhere, since Eglot cannot act in an answer's page.
-pub fn waiting(board: &Board) -> Vec<Action> {
+pub fn waiting(board: &Board) -> Vec<Action<'_>> {
     let mut actions = Vec::new();
     if let Some(shown) = paused(board) {
         match &shown.answer.pending {
             Some(Pending::Question { options, .. }) => {
-                let options = options.iter().take(MAX_OPTIONS);
-                actions.extend(
-                    options
-                        .map(|option| reply(shown, format!("Reply “{}”", short(option)), option)),
-                );
+                for option in options.iter().take(MAX_OPTIONS) {
+                    actions.push(reply(shown, &format!("Reply “{}”", short(option)), option));
+                }
             }
             Some(Pending::Web { query }) => {
-                actions.push(reply(
-                    shown,
-                    format!("Allow the web search for “{}”", whole(query)),
-                    "yes",
-                ));
-                actions.push(reply(shown, "Refuse the web search".into(), "no"));
+                let allow = format!("Allow the web search for “{}”", whole(query));
+                actions.push(reply(shown, &allow, "yes"));
+                actions.push(reply(shown, "Refuse the web search", "no"));
             }
             None => {}
         }
     }
-    for (thread, proposal) in pending(board) {
-        let (path, argument) =
-            (whole(&proposal.path), json!({"thread": thread, "proposal": proposal.id}));
-        let mut review =
-            Action::new(format!("Review the change to {path}"), "askbase.review", argument.clone());
-        review.argument["show"] = true.into();
-        actions.push(review);
-        actions.push(Action::new(
-            format!("Apply the change to {path}"),
-            "askbase.apply",
-            argument.clone(),
-        ));
-        actions.push(Action::new(
-            format!("Reject the change to {path}"),
-            "askbase.reject",
-            argument,
-        ));
+    for (thread, ShownProposal { id, path, .. }) in pending(board) {
+        for (verb, command) in
+            [("Review", "askbase.review"), ("Apply", "askbase.apply"), ("Reject", "askbase.reject")]
+        {
+            let argument = Argument::Proposal { thread, proposal: id, comment: None, show: true };
+            actions.push(Action::new(
+                &format!("{verb} the change to {}", whole(path)),
+                command,
+                argument,
+            ));
+        }
     }
     actions
 }
 
 /// The other things that the text after `ask:` can be.
-pub fn with_text(board: &Board, text: &str) -> Vec<Action> {
+pub fn with_text<'a>(board: &'a Board, text: &'a str) -> Vec<Action<'a>> {
     let mut actions = Vec::new();
     if let Some(last) = board.answers().next().filter(|last| last.answer.question != text) {
         let title = match &last.answer.pending {
@@ -92,12 +72,12 @@ pub fn with_text(board: &Board, text: &str) -> Vec<Action> {
             Some(Pending::Web { .. }) => "Send this as the reply about the web search".into(),
             None => format!("Ask this as a follow-up to “{}”", short(&last.answer.question)),
         };
-        actions.push(reply(last, title, text));
+        actions.push(reply(last, &title, text));
     }
-    if let Some((thread, proposal)) = pending(board).next() {
-        let title = format!("Reject the change to {} with this comment", whole(&proposal.path));
-        let argument = json!({"thread": thread, "proposal": proposal.id, "comment": text});
-        actions.push(Action::new(title, "askbase.reject", argument));
+    if let Some((thread, ShownProposal { id, path, .. })) = pending(board).next() {
+        let title = format!("Reject the change to {} with this comment", whole(path));
+        let argument = Argument::Proposal { thread, proposal: id, comment: Some(text), show: true };
+        actions.push(Action::new(&title, "askbase.reject", argument));
     }
     actions
 }
@@ -117,12 +97,12 @@ fn pending(board: &Board) -> impl Iterator<Item = (&String, &ShownProposal)> {
     all.filter(|(_, proposal)| proposal.status == "pending").take(MAX_PROPOSALS)
 }
 
-fn reply(shown: &Shown, title: String, text: &str) -> Action {
+fn reply<'a>(shown: &'a Shown, title: &str, question: &'a str) -> Action<'a> {
     let reply_to = shown.answer.pending.as_ref().map(|_| shown.index);
     Action::new(
         title,
         "askbase.ask",
-        json!({"thread": shown.answer.thread, "reply_to": reply_to, "question": text}),
+        Argument::Reply { thread: &shown.answer.thread, reply_to, question },
     )
 }
 

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::json;
 use tower_lsp_server::ls_types::{CodeActionParams, Range, Uri};
 
-use super::{Action, short};
+use super::{Action, Argument, short};
+use crate::answer::Intent;
 use crate::lsp::documents::OpenDocument;
 use crate::lsp::features::{MAX_LINE_BYTES, notes};
 
@@ -28,38 +28,44 @@ pub fn written(document: &OpenDocument, range: Range, invoked: bool) -> Option<&
     (invoked || found.get(1).is_some() || reads_as_prose).then_some(text)
 }
 
-pub fn ask_written(uri: &Uri, range: Range, question: &str) -> Action {
-    let argument =
-        json!({"question": question, "uri": uri, "range": Range::new(range.start, range.start)});
-    Action::new(format!("Ask “{}”", short(question)), "askbase.ask", argument)
+pub fn ask_written<'a>(uri: &'a Uri, range: Range, question: &'a str) -> Action<'a> {
+    let argument = Argument::Ask {
+        question: question.into(),
+        uri,
+        range: Range::new(range.start, range.start),
+        intent: Intent::Explain,
+        excerpt: None,
+    };
+    Action::new(&format!("Ask “{}”", short(question)), "askbase.ask", argument)
 }
 
 /// A panel has a command of its own for diagnostics.
-pub fn on_code(
+pub fn on_code<'a>(
     document: Option<&OpenDocument>,
-    params: &CodeActionParams,
+    params: &'a CodeActionParams,
     with_diagnostic: bool,
-) -> Vec<Action> {
-    let place = json!({"uri": params.text_document.uri, "range": params.range});
-    let ask = |title: &str, question: &str, intent: &str| {
-        let mut argument = place.clone();
-        (argument["question"], argument["intent"]) = (question.into(), intent.into());
-        Action::new(title, "askbase.ask", argument)
+) -> Vec<Action<'a>> {
+    let (uri, range) = (&params.text_document.uri, params.range);
+    let ask = |title, question, intent, excerpt| {
+        Action::new(title, "askbase.ask", Argument::Ask { question, uri, range, intent, excerpt })
     };
-    let name = document.and_then(|document| name_at(document, params.range));
+    let name = document.and_then(|document| name_at(document, range));
     let usage =
         name.map_or("Where is this used?".into(), |name| format!("Where is `{name}` used?"));
     let mut actions = vec![
-        ask("Explain", "Explain this code.", "explain"),
-        ask("Where is this used?", &usage, "usage"),
-        ask("Why is it this way?", "Why is this code the way it is?", "history"),
+        ask("Explain", "Explain this code.".into(), Intent::Explain, None),
+        ask("Where is this used?", usage.into(), Intent::Usage, None),
+        ask("Why is it this way?", "Why is this code the way it is?".into(), Intent::History, None),
     ];
     let mut diagnostics = params.context.diagnostics.iter().filter(|_| with_diagnostic);
     if let Some(diagnostic) = diagnostics.find(|it| it.source.as_deref() != Some(notes::SOURCE)) {
-        let mut action =
-            ask("Explain this diagnostic", "What causes this, and how do I fix it?", "explain");
-        action.argument["excerpt"] = diagnostic.message.as_str().into();
-        actions.push(action);
+        let (question, excerpt) = ("What causes this, and how do I fix it?", &*diagnostic.message);
+        actions.push(ask(
+            "Explain this diagnostic",
+            question.into(),
+            Intent::Explain,
+            Some(excerpt),
+        ));
     }
     actions
 }
