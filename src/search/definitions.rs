@@ -7,9 +7,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
-use super::outline::Definition;
+use super::outline::{Definition, is_parseable};
 use super::terms::words;
-use super::{FileMatches, Index, Query, Search, declared_name, role};
+use super::{FileMatches, Index, Query, Search, Shortlist, declared_name, role};
 use crate::workspace::{Document, View};
 
 /// The files that are parsed for one symbol.
@@ -28,30 +28,31 @@ impl Index {
         let names: Vec<_> = words(symbol).collect();
         let Some((&name, owners)) = names.split_last() else { return Ok(Vec::new()) };
         let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
-        let mut files = Vec::new();
+        let mut best = Shortlist::new(MAX_FILES);
         self.search(view, &Search::new(&query)?, cancel, |found| {
-            let FileMatches { document, lines } = found;
+            let FileMatches { document, lines } = &found;
+            if !is_parseable(document.text()) {
+                return ControlFlow::Continue(());
+            }
             let declares =
-                lines.iter().any(|line| declared_name(line.text(&document)) == Some(name));
+                lines.iter().any(|line| declared_name(line.text(document)) == Some(name));
             let names_owner = declares
                 && owners.last().is_none_or(|owner| {
                     document.text().contains(owner) || document.path.contains(owner)
                 });
-            let order = (!declares, !names_owner, role(&document.path));
-            files.insert(files.partition_point(|(other, _)| *other <= order), (order, document));
-            files.truncate(MAX_FILES);
+            best.offer((!declares, !names_owner, role(&document.path)), found);
             ControlFlow::Continue(())
         })?;
-        let likely = files.partition_point(|((unlikely, ..), _)| !unlikely);
-        files.truncate(likely.max(MIN_FILES));
+        let likely = best.files().partition_point(|((unlikely, ..), _)| !unlikely);
 
-        let in_file = |(_, document): (_, Arc<Document>)| {
+        let in_file = |(_, found): &(_, FileMatches)| {
             // The view's copy, which is the one that citations are checked against.
-            let Ok(document) = view.read(&document.path) else { return Vec::new() };
+            let Ok(document) = view.read(&found.document.path) else { return Vec::new() };
             let outline = self.outline(&document);
             outline.named(symbol).into_iter().map(|it| (document.clone(), it.clone())).collect()
         };
-        let mut found: Vec<_> = files.into_par_iter().flat_map_iter(in_file).collect();
+        let files = best.files().par_iter().take(likely.max(MIN_FILES));
+        let mut found: Vec<_> = files.flat_map_iter(in_file).collect();
         found.sort_by_key(|(document, _)| role(&document.path));
         Ok(found)
     }

@@ -11,6 +11,7 @@ pub mod outline;
 mod outlines;
 mod rank;
 mod role;
+mod shortlist;
 mod terms;
 
 use anyhow::{Result, ensure};
@@ -21,6 +22,7 @@ pub use index::Index;
 pub use index::declared::declared_name;
 pub use rank::{Budget, Found, Hit};
 pub use role::{Role, role};
+pub use shortlist::Shortlist;
 
 fn check(cancel: &CancellationToken) -> Result<()> {
     ensure!(!cancel.is_cancelled(), "the search was cancelled");

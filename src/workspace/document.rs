@@ -50,7 +50,7 @@ pub struct Document {
     text: String,
     version: OnceLock<u64>,
     /// Found on first use: most files that a search reads are never shown.
-    line_starts: OnceLock<Vec<usize>>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Document {
@@ -120,21 +120,23 @@ impl Document {
 
     /// Where those of the lines `first..=last` that exist lie in the text, line ends included.
     pub fn byte_range(&self, first: u32, last: u32) -> Range<usize> {
-        let start_of =
-            |index: u32| *self.line_starts().get(index as usize).unwrap_or(&self.text.len());
+        let start_of = |index: u32| {
+            self.line_starts().get(index as usize).map_or(self.text.len(), |&at| at as usize)
+        };
         let start = start_of(first.saturating_sub(1));
         start..start_of(last).max(start)
     }
 
     /// The 1-based line that holds a byte of the text.
     pub fn line_at(&self, byte: usize) -> u32 {
-        self.line_starts().partition_point(|&start| start <= byte).max(1) as u32
+        self.line_starts().partition_point(|&start| start as usize <= byte).max(1) as u32
     }
 
-    fn line_starts(&self) -> &[usize] {
+    fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
-            [0].into_iter().chain(after_breaks).filter(|&at| at < self.text.len()).collect()
+            let starts = [0].into_iter().chain(after_breaks).filter(|&at| at < self.text.len());
+            starts.map(|at| at as u32).collect()
         })
     }
 }

@@ -11,7 +11,7 @@ use super::wording::Asked;
 use super::{Evidence, Piece, Subject};
 use crate::answer::{Intent, Question, Span};
 use crate::search::outline::{Definition, Kind};
-use crate::search::{Index, Query, Search, declared_name, role};
+use crate::search::{FileMatches, Index, Query, Search, Shortlist, declared_name, role};
 use crate::tools::Context;
 use crate::tools::find_code::word_starts;
 use crate::workspace::Document;
@@ -126,33 +126,29 @@ fn text_matches(
     let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
     let owner = defined.first().filter(|_| defined.len() <= MAX_DEFINITIONS_SHOWN);
     let owner = owner.and_then(|(_, it)| it.qualified.rsplit('.').nth(1));
-    let (mut files, mut total) = (Vec::new(), 0);
-    context.index.search(&context.view, &Search::new(&query)?, &context.cancel, |found| {
-        let document = found.document;
+    let (mut best, mut total) = (Shortlist::new(MAX_USES), 0);
+    context.index.search(&context.view, &Search::new(&query)?, &context.cancel, |mut found| {
+        let FileMatches { document, lines } = &mut found;
         let defines = |number| {
             defined.iter().any(|(other, it)| it.name_line == number && other.path == document.path)
         };
-        let uses = found.lines.iter().filter(|line| {
-            let text = line.text(&document).trim_start();
-            is_wanted(line.text(&document))
-                && !defines(line.number)
-                && !COMMENT_OPENINGS.iter().any(|it| text.starts_with(it))
+        lines.retain(|line| {
+            let text = line.text(document);
+            let is_comment = COMMENT_OPENINGS.iter().any(|it| text.trim_start().starts_with(it));
+            is_wanted(text) && !defines(line.number) && !is_comment
         });
-        let lines: Vec<_> = uses.map(|line| line.number).collect();
         if !lines.is_empty() {
             total += lines.len();
             let is_stranger =
                 owner.is_some_and(|it| word_starts(document.text(), it).next().is_none());
-            let order = (role(&document.path), is_stranger);
-            files.insert(
-                files.partition_point(|(other, _)| *other <= order),
-                (order, (document, lines)),
-            );
-            files.truncate(MAX_USES);
+            best.offer((role(&document.path), is_stranger), found);
         }
         ControlFlow::Continue(())
     })?;
-    Ok((files.into_iter().map(|(_, uses)| uses).collect(), total))
+    let uses = |(_, found): &(_, FileMatches)| {
+        (found.document.clone(), found.lines.iter().map(|line| line.number).collect())
+    };
+    Ok((best.files().iter().map(uses).collect(), total))
 }
 
 /// One line for each definition that holds a use, so that one busy function cannot fill the list.

@@ -41,13 +41,14 @@ pub struct FileMatches {
 
 pub struct Line {
     pub number: u32,
-    bytes: Range<usize>,
+    /// A file can have millions of matches, and its text is far below 4 GB.
+    bytes: Range<u32>,
 }
 
 impl Line {
     /// As [`Document::line`], without the cost of finding every line of the file.
     pub fn text<'a>(&self, document: &'a Document) -> &'a str {
-        document.text()[self.bytes.clone()].trim_end_matches('\n')
+        document.text()[self.bytes.start as usize..self.bytes.end as usize].trim_end_matches('\n')
     }
 }
 

@@ -77,7 +77,8 @@ impl Sink for Lines {
 
     fn matched(&mut self, _: &Searcher, line: &SinkMatch<'_>) -> io::Result<bool> {
         let number = line.line_number().unwrap_or_default() as u32;
-        self.0.push(Line { number, bytes: line.bytes_range_in_buffer() });
+        let Range { start, end } = line.bytes_range_in_buffer();
+        self.0.push(Line { number, bytes: start as u32..end as u32 });
         Ok(true)
     }
 }

@@ -15,6 +15,7 @@ mod walk;
 use std::fmt;
 
 pub use calls::calls;
+pub use parse::is_parseable;
 
 use crate::workspace::Document;
 

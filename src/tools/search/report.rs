@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::tally::{Kept, Tally};
+use super::tally::Tally;
 use crate::search::outline::Outline;
 use crate::search::{FileMatches, Pattern};
 use crate::text::counted;
@@ -23,15 +23,16 @@ pub fn write(page: &mut Page, tally: &Tally<'_>, context: &Context) {
     let matches = if lines == 1 { "match" } else { "matches" };
 
     page.line(format!("{lines} text {matches} in {}: {}", counted(files, "file"), tally.folders()));
-    let (shown, _) = tally.kept.split_at(files.min(MAX_FILES));
+    let best = tally.best_files();
+    let shown = &best[..best.len().min(MAX_FILES)];
     let printed_with =
-        |quota: usize| shown.iter().map(|kept| kept.matches.lines.len().min(quota)).sum::<usize>();
+        |quota: usize| shown.iter().map(|kept| kept.lines.len().min(quota)).sum::<usize>();
     let quota =
         (1..=MAX_LINES).take_while(|&quota| printed_with(quota) <= MAX_LINES).last().unwrap_or(1);
     let outlines: Vec<_> =
-        shown.par_iter().map(|kept| context.index.outline(&kept.matches.document)).collect();
+        shown.par_iter().map(|kept| context.index.outline(&kept.document)).collect();
     let (mut printed, mut started) = (0, 0);
-    for (Kept { matches, .. }, outline) in shown.iter().zip(&outlines) {
+    for (matches, outline) in shown.iter().zip(&outlines) {
         let count = file(page, matches, outline, tally, quota);
         if count == 0 {
             break;
@@ -39,9 +40,8 @@ pub fn write(page: &mut Page, tally: &Tally<'_>, context: &Context) {
         (printed, started) = (printed + count, started + 1);
     }
     if printed < lines {
-        let name =
-            |kept: &Kept| format!("{} {}", kept.matches.document.path, kept.matches.lines.len());
-        let next: Vec<_> = tally.kept[started..].iter().map(name).collect();
+        let name = |kept: &&FileMatches| format!("{} {}", kept.document.path, kept.lines.len());
+        let next: Vec<_> = best[started..].iter().map(name).collect();
         page.line(format!(
             "[{} more are not shown: narrow the pattern, or give a glob.]",
             lines - printed

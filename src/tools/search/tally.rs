@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use crate::search::{FileMatches, Pattern, Role, declared_name, role};
+use crate::search::{FileMatches, Pattern, Role, Shortlist, declared_name, role};
 
 /// Those that are shown, and some more that are only named.
 const MAX_KEPT: usize = 32;
@@ -15,14 +15,9 @@ pub struct Tally<'a> {
     pub pattern: &'a Pattern,
     pub lines: usize,
     pub files: usize,
-    /// The best first. In each, the lines that define come first.
-    pub kept: Vec<Kept>,
+    /// In each, the lines that define come first.
+    best: Shortlist<(Role, Fit)>,
     by_folder: BTreeMap<String, usize>,
-}
-
-pub struct Kept {
-    order: (Role, Fit),
-    pub matches: FileMatches,
 }
 
 /// How a line bears on the pattern.
@@ -36,7 +31,13 @@ enum Fit {
 
 impl<'a> Tally<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        Self { pattern, lines: 0, files: 0, kept: Vec::new(), by_folder: BTreeMap::new() }
+        Self {
+            pattern,
+            lines: 0,
+            files: 0,
+            best: Shortlist::new(MAX_KEPT),
+            by_folder: BTreeMap::new(),
+        }
     }
 
     pub fn add(&mut self, mut matches: FileMatches) -> ControlFlow<()> {
@@ -48,10 +49,12 @@ impl<'a> Tally<'a> {
         let judged = lines.len().min(MAX_LINES_JUDGED);
         lines[..judged].sort_by_cached_key(|line| self.fit(line.text(document)));
         let order = (role(&document.path), self.fit(lines[0].text(document)));
-        let at = self.kept.partition_point(|other| other.order <= order);
-        self.kept.insert(at, Kept { order, matches });
-        self.kept.truncate(MAX_KEPT);
+        self.best.offer(order, matches);
         ControlFlow::Continue(())
+    }
+
+    pub fn best_files(&self) -> Vec<&FileMatches> {
+        self.best.files().iter().map(|(_, matches)| matches).collect()
     }
 
     /// The lines in each folder, at the greatest depth that keeps the list short.

@@ -70,6 +70,19 @@ fn a_flood_is_capped_with_true_totals() {
 }
 
 #[test]
+fn large_files_are_all_counted_and_crowd_no_small_one_out() {
+    let project = Project::new(&[("z.txt", "needle\n")]);
+    let large = format!("needle\n{}", " ".repeat(25 << 20));
+    (1..=3).for_each(|number| project.write(&format!("{number}.txt"), &large));
+    let model = FakeModel::script([calls("search", json!({"pattern": "needle"})), says("Done.")]);
+    project.with_env(model.env()).with_env([("ASKBASE_BRIEFING", "false")]).ask("Where is it?");
+    let text = &model.request(1).results()[0].text;
+    let shown: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("## ")).collect();
+    assert_eq!(shown, ["1.txt", "2.txt", "z.txt"]);
+    assert!(text.starts_with("4 text matches in 4 files") && text.contains("1 more"), "{text}");
+}
+
+#[test]
 fn a_minified_line_is_cut_around_its_match_and_can_be_cited() {
     let project =
         Project::new(&[("min.js", &format!("{0}walrus=7;{0}", "var a=1;".repeat(50_000)))]);
