@@ -28,7 +28,7 @@ impl Service {
         let view = job.context.view.clone();
         let mut answer = agent::answer(job).await;
         tokio::task::block_in_place(|| self.warn_of_edits(&mut answer, &view));
-        answer.warnings.extend(self.index.warning());
+        answer.warnings.extend(view.warnings().cloned().chain(self.index.warning()));
         Ok(answer)
     }
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use parking_lot::Mutex;
 
-use super::{Decoded, MAX_FILE_BYTES, Skipped, Stamp};
+use super::{MAX_FILE_BYTES, Skipped, Stamp};
 
 /// An ignore file, as it applies to one folder.
 #[derive(PartialEq, Eq, Hash)]
@@ -21,25 +21,41 @@ pub struct RuleFile {
 }
 
 #[derive(Default)]
-pub struct RuleCache(Mutex<HashMap<RuleFile, (Stamp, Arc<Gitignore>)>>);
+pub struct RuleCache(Mutex<HashMap<RuleFile, (Stamp, Compiled)>>);
 
 impl RuleCache {
-    /// None if there is no such file, or with a warning if it cannot be used.
+    /// None if there is no such file. One that cannot be used might hide anything, so it hides all.
     pub fn read(&self, source: RuleFile, skipped: &mut Skipped) -> Option<Arc<Gitignore>> {
         let now = SystemTime::now();
-        let found = fs::metadata(&source.file).ok();
-        let stamp = Stamp::of(&found.filter(|it| it.is_file() && it.len() <= MAX_FILE_BYTES)?);
-        if let Some((_, rules)) = self.0.lock().get(&source).filter(|(seen, _)| *seen == stamp) {
-            return Some(rules.clone());
-        }
-        let warn = |error| {
-            skipped.warnings.insert(format!("cannot use {}: {error}", source.file.display()))
-        };
-        let rules = Arc::new(compile(&source).map_err(warn).ok()?);
+        let stamp = Stamp::of(&fs::metadata(&source.file).ok().filter(|it| it.is_file())?);
+        let known = self.0.lock().get(&source).filter(|(seen, _)| *seen == stamp).cloned();
+        let (_, compiled) = known.unwrap_or_else(|| (stamp, Compiled::of(&source, stamp)));
+        skipped.warnings.extend(compiled.warning.clone());
         if !stamp.is_racy(now) {
-            self.0.lock().insert(source, (stamp, rules.clone()));
+            self.0.lock().insert(source, (stamp, compiled.clone()));
         }
-        Some(rules)
+        Some(compiled.rules)
+    }
+}
+
+#[derive(Clone)]
+struct Compiled {
+    rules: Arc<Gitignore>,
+    warning: Option<String>,
+}
+
+impl Compiled {
+    fn of(source: &RuleFile, stamp: Stamp) -> Self {
+        let (rules, warning) = match text(source, stamp).and_then(|text| compile(source, &text)) {
+            Ok(rules) => (rules, None),
+            Err(why) => {
+                let file = source.file.display();
+                let warning =
+                    format!("cannot use {file} ({why}), so all that it might hide is left out");
+                (compile(source, "*").expect("the pattern is valid"), Some(warning))
+            }
+        };
+        Self { rules: Arc::new(rules), warning }
     }
 }
 
@@ -49,11 +65,16 @@ pub fn ignores(rules: &[Arc<Gitignore>], path: &Path, is_dir: bool) -> bool {
     verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
 }
 
-fn compile(source: &RuleFile) -> Result<Gitignore> {
-    let bytes = fs::read(&source.file)?;
+fn text(source: &RuleFile, stamp: Stamp) -> Result<String> {
+    ensure!(stamp.size <= MAX_FILE_BYTES, "it is over the limit of 64 MB");
+    // PowerShell's `>>` appends UTF-16 to any file, which must not void the rules before it.
+    Ok(encoding_rs::UTF_8.decode(&fs::read(&source.file)?).0.replace('\0', ""))
+}
+
+fn compile(source: &RuleFile, text: &str) -> Result<Gitignore> {
     let mut builder = GitignoreBuilder::new(&source.folder);
     builder.case_insensitive(source.ignores_case)?;
-    for line in Decoded::new(&bytes).context("it is not text")?.text.lines() {
+    for line in text.split(['\r', '\n']) {
         // Git passes over a pattern that it cannot parse, too.
         let _ = builder.add_line(None, line);
     }

@@ -56,6 +56,11 @@ impl View {
         listing.as_ref().map_err(|error| anyhow!("{error}"))
     }
 
+    /// The rules that the sweep, if there has been one, could not apply in full.
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.listing.get().into_iter().flatten().flat_map(|listing| &listing.skipped.warnings)
+    }
+
     /// The text that a run sees at a path: what it staged, or else [`Self::read_unstaged`].
     pub fn read(&self, path: &str) -> Result<Arc<Document>, FileError> {
         let place = self.locate(path)?;

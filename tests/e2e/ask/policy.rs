@@ -158,6 +158,23 @@ fn ignore_files_count_without_a_repository_but_not_above_the_root() {
 }
 
 #[test]
+fn a_damaged_ignore_file_never_shows_what_it_hid() {
+    let project = Project::new(&[("kept.txt", "needle\n")]);
+    project.commit("Start");
+    ["private/a.txt", "b.log", "new.txt"].iter().for_each(|path| project.write(path, "needle\n"));
+    let appended = "*.log\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    project.write(".gitignore", b"private/\n".iter().copied().chain(appended).collect::<Vec<_>>());
+    let found = || project.run(&["search", "needle"]).stdout;
+    assert_eq!(found(), "kept.txt:1:needle\nnew.txt:1:needle\n");
+
+    let file = std::fs::File::options().write(true).open(project.root.join(".gitignore"));
+    file.unwrap().set_len(65 << 20).unwrap();
+    assert_eq!(found(), "kept.txt:1:needle\n");
+    let answer = project.ask("Where is the needle?");
+    assert_holds(text(&answer["warnings"][0]), &[".gitignore", "64 MB", "left out"]);
+}
+
+#[test]
 fn tracked_files_are_known_in_each_form_of_git_s_index() {
     let forms: [(&str, &[&str]); 5] = [
         ("sha1", &["update-index", "--index-version", "4"]),
