@@ -66,6 +66,10 @@ pub fn check(text: &str, ledger: &Ledger, view: &View) -> Checked {
                 checked.text.push_str(UNVERIFIED_MARK);
             }
         }
+        // The first past the limit stands for the rest, which are only marked.
+        if count > MAX_CITATIONS {
+            continue;
+        }
         let position =
             *positions.entry((citation.label(), citation.is_checked())).or_insert_with(|| {
                 checked.citations.push(citation);

@@ -104,6 +104,14 @@ fn the_model_gets_one_turn_to_mend() {
 }
 
 #[test]
+fn the_model_hears_of_only_the_first_faults() {
+    let reply: String = (1..99).map(|line| format!("absent.py:{line} ")).collect();
+    let (project, model) = scripted(shop(), [says(&reply), says("Nowhere.")]);
+    project.ask(QUESTION);
+    assert_eq!(model.request(1).new_text().matches("absent.py").count(), 30);
+}
+
+#[test]
 fn the_first_answer_stands_if_mending_fails() {
     let (project, _model) = scripted(shop(), [says("See no.py:9."), fails(400, "no")]);
     let answer = project.ask(QUESTION);

@@ -43,15 +43,16 @@ fn calls_past_the_32nd_of_a_reply_are_not_run() {
 }
 
 #[test]
-fn citations_past_the_1000th_are_unverified_and_the_model_hears_of_few() {
+fn citations_past_the_1000th_are_unverified() {
     let cite = |number| format!("Claim {number} is in src/config.py:{}.\n", 1 + number / 1000);
     let flood: String = (0..1001).map(cite).chain((3..99).map(|n| format!("a.py:{n} "))).collect();
     let read = calls("read_file", json!({"path": "src/config.py"}));
     let (project, model) = scripted(shop(), [read, says(&flood), says(&flood)]);
     let answer = project.ask(QUESTION);
-    assert_eq!(cited(&answer)[..2], ["src/config.py:1-1 verified", "src/config.py:2-2 unverified"]);
+    assert_eq!(cited(&answer), ["src/config.py:1-1 verified", "src/config.py:2-2 unverified"]);
     assert_holds(text(&answer["citations"][1]["reason"]), &["limit of 1,000 citations"]);
-    assert_eq!(model.request(2).new_text().matches("limit of 1,000").count(), 30);
+    assert!(text(&answer["text"]).ends_with("a.py:98 (unverified)"));
+    assert_holds(&model.request(2).new_text(), &["limit of 1,000"]);
 
     let note = json!({"path": "a.md", "text": flood});
     assert_call_fails(&shop(), "write_note", note, "limit of 1,000");
