@@ -21,41 +21,30 @@ pub struct RuleFile {
 }
 
 #[derive(Default)]
-pub struct RuleCache(Mutex<HashMap<RuleFile, (Stamp, Compiled)>>);
+pub struct RuleCache(Mutex<HashMap<RuleFile, (Stamp, Arc<Gitignore>)>>);
 
 impl RuleCache {
     /// None if there is no such file. One that cannot be used might hide anything, so it hides all.
     pub fn read(&self, source: RuleFile, skipped: &mut Skipped) -> Option<Arc<Gitignore>> {
         let now = SystemTime::now();
         let stamp = Stamp::of(&fs::metadata(&source.file).ok().filter(|it| it.is_file())?);
-        let known = self.0.lock().get(&source).filter(|(seen, _)| *seen == stamp).cloned();
-        let (_, compiled) = known.unwrap_or_else(|| (stamp, Compiled::of(&source, stamp)));
-        skipped.warnings.extend(compiled.warning.clone());
-        if !stamp.is_racy(now) {
-            self.0.lock().insert(source, (stamp, compiled.clone()));
+        if let Some((_, rules)) = self.0.lock().get(&source).filter(|(seen, _)| *seen == stamp) {
+            return Some(rules.clone());
         }
-        Some(compiled.rules)
-    }
-}
-
-#[derive(Clone)]
-struct Compiled {
-    rules: Arc<Gitignore>,
-    warning: Option<String>,
-}
-
-impl Compiled {
-    fn of(source: &RuleFile, stamp: Stamp) -> Self {
-        let (rules, warning) = match text(source, stamp).and_then(|text| compile(source, &text)) {
-            Ok(rules) => (rules, None),
+        let rules = match text(&source, stamp).and_then(|text| compile(&source, &text)) {
+            Ok(rules) => Arc::new(rules),
             Err(why) => {
                 let file = source.file.display();
-                let warning =
-                    format!("cannot use {file} ({why}), so all that it might hide is left out");
-                (compile(source, "*").expect("the pattern is valid"), Some(warning))
+                skipped.warnings.insert(format!(
+                    "cannot use {file} ({why}), so all that it might hide is left out"
+                ));
+                return Some(Arc::new(compile(&source, "*").expect("the pattern is valid")));
             }
         };
-        Self { rules: Arc::new(rules), warning }
+        if !stamp.is_racy(now) {
+            self.0.lock().insert(source, (stamp, rules.clone()));
+        }
+        Some(rules)
     }
 }
 
@@ -74,6 +63,13 @@ fn text(source: &RuleFile, stamp: Stamp) -> Result<String> {
 fn compile(source: &RuleFile, text: &str) -> Result<Gitignore> {
     let mut builder = GitignoreBuilder::new(&source.folder);
     builder.case_insensitive(source.ignores_case)?;
+    // To git a brace is a plain character. Only `.ignore` has `{a,b}`.
+    let text = match source.file.ends_with(".ignore") {
+        true => text.to_owned(),
+        false => {
+            text.replace("\\{", "{").replace("\\}", "}").replace('{', "\\{").replace('}', "\\}")
+        }
+    };
     for line in text.split(['\r', '\n']) {
         // Git passes over a pattern that it cannot parse, too.
         let _ = builder.add_line(None, line);

@@ -158,6 +158,13 @@ fn ignore_files_count_without_a_repository_but_not_above_the_root() {
 }
 
 #[test]
+fn a_brace_in_a_gitignore_means_what_it_does_to_git() {
+    let project = Project::new(&[(".gitignore", "{{name}}/\n*.{a,b}\n"), (".ignore", "*.{c,d}\n")]);
+    ["{{name}}/x", "x.a", "x.c"].iter().for_each(|path| project.write(path, "needle\n"));
+    assert_eq!(project.run(&["search", "needle"]).stdout, "x.a:1:needle\n");
+}
+
+#[test]
 fn a_damaged_ignore_file_never_shows_what_it_hid() {
     let project = Project::new(&[("kept.txt", "needle\n")]);
     project.commit("Start");
