@@ -67,6 +67,7 @@ impl Pages {
     }
 
     pub fn remove_all(&self) {
+        self.written.lock().iter().for_each(|(page, _)| remove(page));
         let _ = self.folder.get().map(fs::remove_dir_all);
     }
 
@@ -89,11 +90,17 @@ impl Pages {
 fn write_read_only(page: &Path, text: &str) -> std::io::Result<()> {
     page.parent().map_or(Ok(()), create_private_dir)?;
     fs::write(page, text).inspect_err(|_| remove(page))?;
-    let mut permissions = fs::metadata(page)?.permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(page, permissions)
+    set_read_only(page, true)
 }
 
 fn remove(page: &Path) {
+    // Windows may refuse to delete a read-only file.
+    let _ = set_read_only(page, false);
     let _ = page.parent().map(fs::remove_dir_all);
+}
+
+fn set_read_only(page: &Path, read_only: bool) -> std::io::Result<()> {
+    let mut permissions = fs::metadata(page)?.permissions();
+    permissions.set_readonly(read_only);
+    fs::set_permissions(page, permissions)
 }
