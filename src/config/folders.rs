@@ -8,15 +8,15 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 
 pub fn config_file() -> Result<PathBuf> {
-    Ok(base()?.config_dir().join("askbase").join("config.toml"))
+    Ok(own_folder("XDG_CONFIG_HOME", |base| base.config_dir())?.join("config.toml"))
 }
 
 pub fn cache_dir() -> Result<PathBuf> {
-    Ok(base()?.cache_dir().join("askbase"))
+    own_folder("XDG_CACHE_HOME", |base| base.cache_dir())
 }
 
 pub fn data_dir() -> Result<PathBuf> {
-    Ok(base()?.data_dir().join("askbase"))
+    own_folder("XDG_DATA_HOME", |base| base.data_dir())
 }
 
 /// Makes a folder that only this user can enter. On Windows the profile's own rights see to that.
@@ -27,6 +27,9 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-fn base() -> Result<impl BaseStrategy> {
-    etcetera::choose_base_strategy().context("there is no home folder: set HOME")
+/// The variable counts on Windows too, where the library alone would pass over it.
+fn own_folder(variable: &str, usual: fn(&dyn BaseStrategy) -> PathBuf) -> Result<PathBuf> {
+    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    let usual = || etcetera::choose_base_strategy().ok().map(|base| usual(&base));
+    Ok(named.or_else(usual).context("there is no home folder: set HOME")?.join("askbase"))
 }

@@ -56,8 +56,9 @@ impl Stamp {
             let seconds = (metadata.ctime() as u64).wrapping_mul(1_000_000_000);
             (seconds.wrapping_add(metadata.ctime_nsec() as u64), metadata.ino())
         };
+        // As for git there, the time of creation is all that tells a replaced file.
         #[cfg(not(unix))]
-        let (changed_ns, inode) = (modified_ns, 0);
+        let (changed_ns, inode) = (modified_ns, metadata.created().map_or(0, nanoseconds));
         Self { size: metadata.len(), modified_ns, changed_ns, inode }
     }
 

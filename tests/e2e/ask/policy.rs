@@ -154,7 +154,7 @@ fn ignore_files_count_without_a_repository_but_not_above_the_root() {
     // Nor does a repository of dotfiles at home hide a project inside it.
     project.git(&["init", ".."]);
     let home = project.root.parent().unwrap().to_str().unwrap().to_owned();
-    assert_eq!(visible(&project.with_env([("HOME", home)])), ["a.txt"]);
+    assert_eq!(visible(&project.with_env([("HOME", &home), ("USERPROFILE", &home)])), ["a.txt"]);
 }
 
 #[test]

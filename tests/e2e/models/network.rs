@@ -13,7 +13,7 @@ use tokio_rustls::rustls::crypto::aws_lc_rs::default_provider;
 use super::{
     ANSWER, FILES, QUESTION, ask, assert_answered, assert_stopped, on_every_protocol, project,
 };
-use crate::support::model::{FakeModel, KEY, Protocol, fails, raw, says};
+use crate::support::model::{FakeModel, KEY, Protocol, raw, says};
 use crate::support::project::Project;
 
 #[test]
@@ -79,7 +79,7 @@ fn a_server_that_is_down_is_named_without_its_password() {
 #[test]
 fn a_proxy_is_used_except_for_no_proxy_and_loopback() {
     let model = FakeModel::respond(|_| says(ANSWER));
-    let proxy = FakeModel::respond(|_| fails(403, "the proxy says no"));
+    let proxy = FakeModel::respond(|_| crate::support::model::fails(403, "the proxy says no"));
     let ask = |host: &str, no_proxy: &str| {
         let settings = [
             ("HTTP_PROXY", proxy.base_url()),

@@ -26,6 +26,8 @@ fn assert_finds_the_walrus(project: &Project) {
     assert_eq!(best(project, "walrus"), "z/walrus.py");
 }
 
+/// Windows lists no time that a program cannot set back.
+#[cfg(unix)]
 #[test]
 fn a_rewrite_with_the_same_size_and_time_is_seen() {
     let project = Project::new(&[("a.py", "alpha = 1\n")]);
