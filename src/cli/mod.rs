@@ -60,7 +60,10 @@ enum Command {
         stdio: bool,
     },
     /// Print the completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that is to load it
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {

@@ -26,9 +26,15 @@ enum Action {
         limit: usize,
     },
     /// Print a thread's questions, tool calls and answers
-    Show { id: String },
+    Show {
+        /// As `threads list` gives it
+        id: String,
+    },
     /// Delete a thread with its proposals
-    Delete { id: String },
+    Delete {
+        /// As `threads list` gives it
+        id: String,
+    },
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
