@@ -21,7 +21,7 @@ pub use exact::{Coverage, FileMatches, Pattern, Query, Search};
 pub use index::Index;
 pub use index::declared::declared_name;
 pub use rank::{Budget, Found, Hit};
-pub use role::{Role, role};
+pub use role::{Role, is_test_module, role};
 pub use shortlist::Shortlist;
 
 fn check(cancel: &CancellationToken) -> Result<()> {

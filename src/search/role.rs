@@ -64,6 +64,11 @@ pub fn role(path: &str) -> Role {
     }
 }
 
+/// Rust keeps unit tests inside source files, in a module of such a name.
+pub fn is_test_module(name: &str) -> bool {
+    matches!(name, "test" | "tests")
+}
+
 /// Whether a comment at the top of a file says that a program wrote it, or its lines show it.
 pub(super) fn is_generated(document: &Document) -> bool {
     static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {

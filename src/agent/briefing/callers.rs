@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
+use rayon::prelude::*;
 use regex::Regex;
 
 use super::selection::around;
@@ -11,7 +12,9 @@ use super::wording::Asked;
 use super::{Evidence, Piece, Subject};
 use crate::answer::{Intent, Question, Span};
 use crate::search::outline::{Definition, Kind};
-use crate::search::{FileMatches, Index, Query, Search, Shortlist, declared_name, role};
+use crate::search::{
+    FileMatches, Index, Query, Role, Search, Shortlist, declared_name, is_test_module, role,
+};
 use crate::tools::Context;
 use crate::tools::find_code::word_starts;
 use crate::workspace::Document;
@@ -174,7 +177,14 @@ fn list(evidence: &mut Evidence, title: &str, uses: Uses, total: usize, index: &
         }
         pieces
     };
-    let pieces: Vec<_> = uses.into_iter().flat_map(in_file).take(MAX_USES).collect();
+    let mut pieces: Vec<_> = uses.into_par_iter().flat_map_iter(in_file).collect();
+    pieces.sort_by_cached_key(|it| match it.title.split_once('.') {
+        Some((outermost, _)) if is_test_module(outermost) => {
+            role(&it.document.path).max(Role::Test)
+        }
+        _ => role(&it.document.path),
+    });
+    pieces.truncate(MAX_USES);
     let count = match pieces.len() < total {
         true => format!("{} of {total} lines, source first", pieces.len()),
         false => format!("all {total}"),

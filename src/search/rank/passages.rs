@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::question::{Question, TermSet, members};
 use crate::search::index::postings::{MAX_RANKED_BYTES, MAX_RANKED_LINE_BYTES};
 use crate::search::outline::{Definition, Kind, Outline};
-use crate::search::role::name_and_folders;
+use crate::search::role::{is_test_module, name_and_folders};
 use crate::search::terms::{Analyzer, Term, words};
 use crate::workspace::Document;
 
@@ -61,14 +61,13 @@ struct Word {
 }
 
 impl Source {
-    /// Rust keeps unit tests inside source files.
     pub fn is_in_test_module(&self, passage: &Passage) -> bool {
         let definitions = &self.outline.definitions;
         let outermost =
             std::iter::successors(passage.definition, |&at| definitions[at].parent).last();
-        outermost.map(|at| &definitions[at]).is_some_and(|it| {
-            it.kind == Kind::Module && matches!(it.name.as_str(), "test" | "tests")
-        })
+        outermost
+            .map(|at| &definitions[at])
+            .is_some_and(|it| it.kind == Kind::Module && is_test_module(&it.name))
     }
 
     pub fn new(

@@ -152,6 +152,16 @@ fn callers_are_grouped_by_definition_and_labelled_as_text_matches() {
 }
 
 #[test]
+fn callers_in_a_test_module_come_after_those_in_source() {
+    let project = Project::new(&[
+        ("a.rs", "fn load_all() {}\nmod tests {\n    fn loads() { load_all(); }\n}\n"),
+        ("b.rs", "fn main() { load_all(); }\n"),
+    ]);
+    let answer = project.ask("Who calls load_all?");
+    assert_eq!(cited(&answer), ["a.rs:1-1 verified", "b.rs:1-1 verified", "a.rs:3-3 verified"]);
+}
+
+#[test]
 fn each_wording_of_a_question_about_uses_lists_them_without_comments() {
     for question in [
         "What would break if I changed the signature of load?",
