@@ -1,6 +1,8 @@
 //! Reads files and matches them, in parallel and in bounded memory.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Weak};
 
 use anyhow::Result;
@@ -12,10 +14,11 @@ use super::{Coverage, FileMatches, Search};
 use crate::search::check;
 use crate::workspace::{Document, FileEntry, FileError, Skip, View};
 
-/// All scans together take about this much at a time, which bounds memory however much matches.
+/// A round ends when all scans together hold about this much, which bounds memory.
 const ROUND_BYTES: u64 = 24 << 20;
-/// Small jobs keep every thread busy to the end of a round, however uneven the files are.
-const FILES_A_JOB: usize = 8;
+/// A file with no match is not held. It counts this much less, since threads wait for each other at
+/// the end of a round; it counts at all so that early matches are handed over early.
+const UNMATCHED_DISCOUNT: u64 = 8;
 /// A file with no match is counted as binary by its start alone.
 const BINARY_PROBE_BYTES: usize = 8192;
 
@@ -31,29 +34,38 @@ impl Search {
     ) -> Result<Coverage> {
         let coverage = Mutex::new(Coverage { files: coverage.files + files.len(), ..coverage });
         let buffers = shared_buffers();
-        let one = |file: &&FileEntry| {
-            let mut raw = buffers[rayon::current_thread_index().unwrap_or(0)].lock();
-            check(cancel).ok()?;
-            self.scan_file(view, file, &mut raw).unwrap_or_else(|error| {
-                coverage.lock().skip(&file.path, &error);
-                None
-            })
+        let next = AtomicUsize::new(0);
+        let round = || {
+            let room = ROUND_BYTES / Arc::strong_count(&buffers) as u64;
+            let spent = AtomicU64::new(0);
+            let work = |_| {
+                let mut raw = buffers[rayon::current_thread_index().unwrap_or(0)].lock();
+                let mut found = Vec::new();
+                while spent.load(Relaxed) < room && !cancel.is_cancelled() {
+                    let at = next.fetch_add(1, Relaxed);
+                    let Some(file) = files.get(at) else { break };
+                    let matches = self.scan_file(view, file, &mut raw).unwrap_or_else(|error| {
+                        coverage.lock().skip(&file.path, &error);
+                        None
+                    });
+                    let size = file.stamp.map_or(0, |stamp| stamp.size);
+                    let discount = if matches.is_some() { 1 } else { UNMATCHED_DISCOUNT };
+                    spent.fetch_add(size / discount, Relaxed);
+                    found.extend(matches.map(|matches| (at, matches)));
+                }
+                found
+            };
+            let mut found: Vec<_> =
+                (0..buffers.len()).into_par_iter().flat_map_iter(work).collect();
+            found.sort_by_key(|(at, _)| *at);
+            found
         };
-        let mut filled = 0;
-        let rounds = files.chunk_by(|file, _| {
-            let scans = Arc::strong_count(&buffers) as u64;
-            filled += 1 + file.stamp.map_or(0, |stamp| stamp.size);
-            filled = if filled < ROUND_BYTES / scans { filled } else { 0 };
-            filled > 0
-        });
         let mut found = Vec::new();
-        for round in rounds.chain([&[][..]]) {
+        while next.load(Relaxed) < files.len() || !found.is_empty() {
             let earlier = std::mem::take(&mut found);
             let flow = rayon::in_place_scope(|tasks| {
-                tasks.spawn(|_| {
-                    found = round.par_iter().with_max_len(FILES_A_JOB).filter_map(one).collect();
-                });
-                earlier.into_iter().try_for_each(&mut sink)
+                tasks.spawn(|_| found = round());
+                earlier.into_iter().try_for_each(|(_, matches)| sink(matches))
             });
             check(cancel)?;
             if flow.is_break() {
