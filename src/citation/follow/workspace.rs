@@ -11,6 +11,9 @@ use super::{Anchor, Followed, follow, renames};
 use crate::answer::{Citation, Span, State};
 use crate::workspace::{FileError, Hidden, View};
 
+/// Anchoring takes some 50 bytes a line, which is too much to spend on a data file unasked.
+const MAX_ANCHORED_LINES: u32 = 1_000_000;
+
 /// Lines as they were cited.
 pub struct Tracked {
     pub span: Span,
@@ -123,7 +126,10 @@ pub fn anchor_all(view: &View, citations: &mut [Citation]) {
         by_file.entry(citation.span.path.clone()).or_default().push(citation);
     }
     for (path, citations) in by_file {
-        let Ok(document) = view.read_unstaged(&path) else { continue };
+        let document = view.read_unstaged(&path).ok();
+        let Some(document) = document.filter(|it| it.line_count() <= MAX_ANCHORED_LINES) else {
+            continue;
+        };
         let source = Source::new(&document);
         for Citation { span, anchor, .. } in citations {
             let lines = Lines::new(span.start_line, span.end_line);

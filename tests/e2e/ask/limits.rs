@@ -58,6 +58,14 @@ fn citations_past_the_1000th_are_unverified() {
     assert_call_fails(&shop(), "write_note", note, "limit of 1,000");
 }
 
+#[test]
+fn a_file_of_over_a_million_lines_is_cited_without_an_anchor() {
+    let project = Project::new(&[("a.csv", &format!("walrus\n{}", "\n".repeat(1_000_000)))]);
+    let answer = project.ask("Where is the walrus?");
+    assert_eq!(cited(&answer), ["a.csv:1-1 verified"]);
+    assert!(answer["citations"][0]["anchor"].is_null());
+}
+
 /// Reading a pipe that nobody writes to stands for a disk that has hung.
 #[cfg(unix)]
 #[test]
