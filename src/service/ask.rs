@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Service, check_question};
 use crate::agent::{self, Job, Journal};
-use crate::answer::{Answer, Events, Question};
+use crate::answer::{Answer, Events, Intent, Question};
 use crate::proposal::Staging;
 use crate::store::{Cursor, new_thread_id};
 use crate::tools::Context;
@@ -73,6 +73,10 @@ impl Service {
             .filter_map(|answer| answer.selection.as_ref())
             .for_each(|span| view.grant(&span.path));
         fit_selection(&mut question, &view)?;
+        // A workspace past its limit is refused. The history of a selection needs no sweep.
+        if question.intent != Intent::History {
+            view.listing()?;
+        }
         let answer = Answer {
             thread: question.thread.clone().unwrap_or_else(new_thread_id),
             question: question.text.clone(),
