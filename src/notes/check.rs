@@ -176,7 +176,8 @@ fn by_quote(view: &View, mention: &Mention, found: Whereabouts) -> Whereabouts {
     let stands_alone = |(before, after): (&str, &str)| {
         !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
     };
-    if mention.quote.as_ref().and_then(|quote| cited.split_once(quote)).is_some_and(stands_alone) {
+    let around_quote = mention.quote.as_ref().and_then(|quote| cited.split_once(quote));
+    if found.state == State::Current && around_quote.is_some_and(stands_alone) {
         return found;
     }
     let whole = Seen::new(&document, 1, document.lines(1, u32::MAX).map(str::to_owned).collect());
