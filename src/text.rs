@@ -1,4 +1,4 @@
-//! Cuts text to size, and makes untrusted text fit to show as plain text.
+//! Plain text: cutting it to size, finding whole words, and making it fit to show.
 
 use std::fmt;
 
@@ -38,6 +38,15 @@ pub fn one_line(text: &str, max_chars: usize) -> String {
         Some(_) => line.chars().take(max_chars.saturating_sub(1)).chain(['…']).collect(),
         None => line,
     }
+}
+
+/// The offsets at which `word` stands in `text` as a whole name.
+pub fn word_starts<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let starts = text.match_indices(word).map(|(at, _)| at);
+    starts.filter(move |&at| {
+        !text[..at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word)
+    })
 }
 
 /// "1 file" or "2 files".

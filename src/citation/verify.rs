@@ -26,7 +26,6 @@ pub(super) fn unverified(mention: &Mention, reason: String) -> Citation {
 pub fn cite(document: &Document, first: u32, last: u32) -> Citation {
     Citation {
         revision: document.revision.clone(),
-
         ..blank(Span::new(&document.path, first, last), Status::Verified)
     }
 }

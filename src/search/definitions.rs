@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::outline::{Definition, is_parseable};
 use super::terms::words;
-use super::{FileMatches, Index, Query, Search, Shortlist, declared_name, role};
+use super::{FileMatches, Index, Search, Shortlist, role};
 use crate::workspace::{Document, View};
 
 /// The files that are parsed for one symbol.
@@ -27,15 +27,13 @@ impl Index {
     ) -> Result<Vec<(Arc<Document>, Definition)>> {
         let names: Vec<_> = words(symbol).collect();
         let Some((&name, owners)) = names.split_last() else { return Ok(Vec::new()) };
-        let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
         let mut best = Shortlist::new(MAX_FILES);
-        self.search(view, &Search::new(&query)?, cancel, |found| {
-            let FileMatches { document, lines } = &found;
+        self.search(view, &Search::for_name(name)?, cancel, |found| {
+            let document = &found.document;
             if !is_parseable(document.text()) {
                 return ControlFlow::Continue(());
             }
-            let declares =
-                lines.iter().any(|line| declared_name(line.text(document)) == Some(name));
+            let declares = found.declares(name);
             let names_owner = declares
                 && owners.last().is_none_or(|owner| {
                     document.text().contains(owner) || document.path.contains(owner)

@@ -72,15 +72,6 @@ pub fn pieces(found: &Found, context: &Context) -> Vec<Piece> {
     found.hits.iter().map(piece).collect()
 }
 
-/// The offsets at which `word` stands in `text` as a whole name.
-pub fn word_starts<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let starts = text.match_indices(word).map(|(at, _)| at);
-    starts.filter(move |&at| {
-        !text[..at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word)
-    })
-}
-
 /// The definition that a hit is in, and a warning if it is in a stale note.
 fn title(hit: &Hit, context: &Context) -> String {
     let is_note = notes::Folder::new(context.view.roots(), &context.settings.notes_dir)

@@ -13,10 +13,10 @@ use super::{Evidence, Piece, Subject};
 use crate::answer::{Intent, Question, Span};
 use crate::search::outline::{Definition, Kind};
 use crate::search::{
-    FileMatches, Index, Query, Role, Search, Shortlist, declared_name, is_test_module, role,
+    FileMatches, Index, Role, Search, Shortlist, declared_name, is_test_module, role,
 };
+use crate::text::word_starts;
 use crate::tools::Context;
-use crate::tools::find_code::word_starts;
 use crate::workspace::Document;
 
 const MAX_USES: usize = 50;
@@ -126,11 +126,11 @@ fn text_matches(
     is_wanted: impl Fn(&str) -> bool + Sync,
     context: &Context,
 ) -> Result<(Uses, usize)> {
-    let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
+    let search = Search::for_name(name)?;
     let owner = defined.first().filter(|_| defined.len() <= MAX_DEFINITIONS_SHOWN);
-    let owner = owner.and_then(|(_, it)| it.qualified.rsplit('.').nth(1));
+    let owner = owner.and_then(|(_, it)| it.owner());
     let (mut best, mut total) = (Shortlist::new(MAX_USES), 0);
-    context.index.search(&context.view, &Search::new(&query)?, &context.cancel, |mut found| {
+    context.index.search(&context.view, &search, &context.cancel, |mut found| {
         let FileMatches { document, lines } = &mut found;
         let defines = |number| {
             defined.iter().any(|(other, it)| it.name_line == number && other.path == document.path)

@@ -120,9 +120,10 @@ pub fn follow_all(
 
 /// Gives an anchor to each checked citation of today's files that has none, preparing each file once.
 pub fn anchor_all(view: &View, citations: &mut [Citation]) {
-    let needs_one = |it: &&mut Citation| it.is_checked() && it.revision.is_none();
+    let needs_one =
+        |it: &&mut Citation| it.is_checked() && it.revision.is_none() && it.anchor.is_none();
     let mut by_file: HashMap<String, Vec<&mut Citation>> = HashMap::new();
-    for citation in citations.iter_mut().filter(needs_one).filter(|it| it.anchor.is_none()) {
+    for citation in citations.iter_mut().filter(needs_one) {
         by_file.entry(citation.span.path.clone()).or_default().push(citation);
     }
     for (path, citations) in by_file {

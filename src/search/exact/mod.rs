@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
 pub use self::pattern::Pattern;
-use super::Index;
+use super::{Index, declared_name};
 use crate::text::counted;
 use crate::workspace::{Document, FileEntry, Listing, Skip, Skipped, View};
 
@@ -37,6 +37,13 @@ pub struct Search {
 pub struct FileMatches {
     pub document: Arc<Document>,
     pub lines: Vec<Line>,
+}
+
+impl FileMatches {
+    /// Whether one of the lines looks like a definition of `name`.
+    pub fn declares(&self, name: &str) -> bool {
+        self.lines.iter().any(|line| declared_name(line.text(&self.document)) == Some(name))
+    }
 }
 
 pub struct Line {
@@ -101,6 +108,11 @@ impl Search {
             globs.add(glob).map_err(|error| anyhow!("{error}; globs are as in .gitignore"))?;
         }
         Ok(Self { pattern: Pattern::new(query)?, globs: globs.build()? })
+    }
+
+    /// Finds a name wherever it is a whole word.
+    pub fn for_name(name: &str) -> Result<Self> {
+        Self::new(&Query { pattern: name.into(), literal: true, word: true, ..Query::default() })
     }
 
     /// Searches files that are not indexed, such as a dependency's.

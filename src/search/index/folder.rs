@@ -80,14 +80,13 @@ impl Folder {
         }
         let all = self.path.parent().into_iter().flat_map(entries).map(|entry| entry.path());
         let mut others: Vec<_> = all.filter(|path| *path != self.path).collect();
-        let unused = |path: &Path| age(path);
-        others.sort_by_cached_key(|path| Reverse(unused(path)));
+        others.sort_by_cached_key(|path| Reverse(age(path)));
         let mut kept_bytes = 0;
         while let Some(path) = others.pop() {
             let roots = fs::read_to_string(path.join(ROOTS_FILE)).unwrap_or_default();
             let is_gone = roots.lines().any(|root| !Path::new(root).is_dir());
             let with_it = kept_bytes + bytes_in(&path);
-            if is_gone || unused(&path) > MAX_UNUSED || with_it > MAX_CACHE_BYTES {
+            if is_gone || age(&path) > MAX_UNUSED || with_it > MAX_CACHE_BYTES {
                 fs::remove_dir_all(path).ok();
             } else {
                 kept_bytes = with_it;

@@ -95,6 +95,11 @@ impl Outline {
 }
 
 impl Definition {
+    /// The name of its nearest owner: `Query` for `Query.add_q`.
+    pub fn owner(&self) -> Option<&str> {
+        self.qualified.rsplit('.').nth(1)
+    }
+
     fn answers_to(&self, wanted: &[&str]) -> bool {
         let Some((name, owners)) = wanted.split_last() else { return false };
         let mut actual = self.qualified.rsplit('.').skip(1);

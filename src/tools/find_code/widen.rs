@@ -1,8 +1,9 @@
 //! Adds to the best passages what a reader would ask for next.
 
-use super::{Piece, word_starts};
+use super::Piece;
 use crate::search::Index;
 use crate::search::outline::{Definition, Kind};
+use crate::text::word_starts;
 
 /// This many of the best are completed to the ends of their functions.
 const COMPLETED: usize = 2;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::symbol::Found;
 use crate::search::outline::{Definition, Kind, calls};
 use crate::search::{Role, role};
-use crate::tools::find_code::word_starts;
+use crate::text::word_starts;
 use crate::tools::{Context, Page};
 use crate::workspace::Document;
 
@@ -32,7 +32,7 @@ pub fn list(page: &mut Page, document: &Arc<Document>, caller: &Definition, cont
             continue;
         }
         for (other, callee) in places {
-            let owner = owner(callee).map(|owner| format!("in {owner}: ")).unwrap_or_default();
+            let owner = callee.owner().map(|owner| format!("in {owner}: ")).unwrap_or_default();
             page.brief(other, callee.name_line, &format!("{owner}{}:", other.path));
         }
     }
@@ -55,8 +55,9 @@ fn places(
         |it: &Definition| !(caller.start_line..=caller.end_line).contains(&it.name_line);
     let outline = context.index.outline(document);
     let here: Vec<_> = outline.named(name).into_iter().filter(|it| is_outside(it)).collect();
-    let nearest = |wanted| here.iter().find(|it| owner(it) == wanted);
-    if let Some(&near) = nearest(owner(caller)).or_else(|| nearest(None)).filter(|_| is_on_itself) {
+    let nearest = |wanted| here.iter().find(|it| it.owner() == wanted);
+    if let Some(&near) = nearest(caller.owner()).or_else(|| nearest(None)).filter(|_| is_on_itself)
+    {
         return vec![(document.clone(), near.clone())];
     }
     // A dependency cannot be calling the workspace's definitions.
@@ -78,17 +79,13 @@ fn places(
         found.retain(|(other, it)| {
             let (folder, file) = split(&other.path);
             let module = file.split('.').next().unwrap_or(file);
-            match owner(it) {
+            match it.owner() {
                 Some(owner) => is_mentioned(owner),
                 None => folder == split(&document.path).0 || is_mentioned(module),
             }
         });
     }
     found
-}
-
-fn owner(definition: &Definition) -> Option<&str> {
-    definition.qualified.rsplit('.').nth(1)
 }
 
 fn split(path: &str) -> (&str, &str) {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::{PAGE_LINES, callees, list_definitions};
 use crate::search::outline::Definition;
-use crate::search::{Query, Role, Search, declared_name, role};
+use crate::search::{Role, Search, role};
 use crate::tools::{Context, Page};
 use crate::workspace::{Document, Listing};
 
@@ -49,11 +49,9 @@ pub fn in_file(symbol: &str, document: &Arc<Document>, context: &Context) -> Res
 
 pub fn in_package(symbol: &str, files: &Listing, context: &Context) -> Result<Page> {
     let name = symbol.trim_end_matches("()").rsplit(['.', ':', '#']).next().unwrap_or(symbol);
-    let query = Query { pattern: name.into(), literal: true, word: true, ..Query::default() };
     let mut holders = Vec::new();
-    Search::new(&query)?.in_listing(&context.view, files, &context.cancel, |it| {
-        let declares = it.lines.iter().any(|at| declared_name(at.text(&it.document)) == Some(name));
-        holders.push((!declares, it.document.path.clone()));
+    Search::for_name(name)?.in_listing(&context.view, files, &context.cancel, |it| {
+        holders.push((!it.declares(name), it.document.path.clone()));
         ControlFlow::Continue(())
     })?;
     holders.sort();
