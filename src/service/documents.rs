@@ -10,8 +10,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::Service;
 pub use crate::citation::follow::RenameCache;
-use crate::notes::{self, DocumentKind, Unchecked};
-pub use crate::notes::{CheckReport, CheckedCitation, CheckedDocument, is_markdown};
+use crate::documents::{self, DocumentKind, Unchecked};
+pub use crate::documents::{CheckReport, CheckedCitation, CheckedDocument, is_markdown};
 use crate::proposal::{Edit, Prepared, Target};
 use crate::workspace::{Decoded, FileError, Hidden, MAX_FILE_BYTES, View};
 
@@ -157,15 +157,15 @@ fn report(
     renames: &RenameCache,
     cancel: &CancellationToken,
 ) -> Result<CheckReport> {
-    let checked = notes::check(view, documents, renames, cancel)?.into_iter();
+    let checked = documents::check(view, documents, renames, cancel)?.into_iter();
     Ok(CheckReport { documents: checked.map(|it| (it.path.clone(), it)).collect(), skipped })
 }
 
 fn markdown_in(view: &View, folder: &str) -> Result<Vec<String>> {
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    let is_visible = notes::visible_folder(view, &prefix).is_some();
+    let is_visible = documents::visible_folder(view, &prefix).is_some();
     ensure!(is_visible, "cannot check {folder}: it is not a folder of the workspace");
-    notes::markdown_below(view, &prefix)
+    documents::markdown_below(view, &prefix)
 }
 
 /// A text that is none of the workspace's files. Its paths start at the root or the current folder.

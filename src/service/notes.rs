@@ -7,7 +7,7 @@ use super::Service;
 use crate::answer::{Answer, Citation, ProposalSummary, Question, State};
 use crate::citation::claim;
 use crate::citation::follow::{RenameCache, Renames, Tracked, follow_all};
-use crate::notes::{self, NotesFolder};
+use crate::documents::{self, NotesFolder};
 use crate::proposal::{Edit, Target, apply};
 
 /// The rest of a badly stale note's faults reach the model when it rewrites the note.
@@ -46,7 +46,7 @@ impl Service {
         let is_free = Target::open(&view, &path)?.text().is_none_or(str::is_empty);
         ensure!(is_free, "{path} already exists: choose another name");
 
-        let text = notes::from_answers(&view, &path, answers)?;
+        let text = documents::from_answers(&view, &path, answers)?;
         let last = first.index + answers.len() - 1;
         Ok(self.proposals_of(thread).add_note(&path, &text, last)?.summary())
     }
@@ -100,7 +100,7 @@ impl Service {
     pub fn refresh_question(&self, path: &str, cancel: &CancellationToken) -> Result<Question> {
         let view = self.workspace.view();
         let document = view.read(&self.notes_folder().place(&view, path)?)?;
-        let note = notes::check_text(&view, &document.path, document.text(), cancel)?;
+        let note = documents::check_text(&view, &document.path, document.text(), cancel)?;
         let faults: String = note
             .faults()
             .iter()

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::write_note::{note_text, receipt, whole_file};
 use super::{Context, Tool, ToolOutput, explain_failure};
-use crate::notes::NotesFolder;
+use crate::documents::NotesFolder;
 use crate::proposal::with_lf;
 use crate::workspace::FileError;
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::pieces::{self, Piece, short_name};
 use super::{Context, Tool, ToolOutput, leads, related};
 use crate::citation::Ledger;
-use crate::notes;
+use crate::documents;
 use crate::search::outline::Kind;
 use crate::search::{Hit, Ranking};
 use crate::workspace::View;
@@ -138,12 +138,13 @@ pub fn passage(hit: &Hit, context: &Context) -> Piece {
 
 /// A warning if the hit is in a note whose cited code has changed.
 fn staleness(hit: &Hit, context: &Context) -> Option<String> {
-    let stale = is_in_note(hit, context).then(|| notes::staleness(&context.view, &hit.document))?;
+    let stale =
+        is_in_note(hit, context).then(|| documents::staleness(&context.view, &hit.document))?;
     stale.map(|stale| format!("[{stale}]"))
 }
 
 pub fn is_in_note(hit: &Hit, context: &Context) -> bool {
-    notes::NotesFolder::new(context.view.roots(), &context.settings.notes_dir)
+    documents::NotesFolder::new(context.view.roots(), &context.settings.notes_dir)
         .holds(&hit.document.path)
 }
 

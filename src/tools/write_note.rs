@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Context, Page, Tool, ToolOutput};
 use crate::citation::verify;
-use crate::notes::{self, NotesFolder};
+use crate::documents::{self, NotesFolder};
 use crate::proposal::{self, Staged, with_lf};
 use crate::workspace::FileError;
 
@@ -31,7 +31,7 @@ impl Tool for WriteNote {
             let text = note_text(context, path, &text, previous, &mut remarks)?;
 
             // Links that the model copied from the old note may have moved or gone stale.
-            let note = notes::check_text(view, path, &text, &context.cancel)?;
+            let note = documents::check_text(view, path, &text, &context.cancel)?;
             let stale = note.faults().into_iter();
             remarks.extend(stale.map(|fault| {
                 format!("Still stale: {fault}. Read it and cite it afresh as plain path:line.")
@@ -84,7 +84,7 @@ pub(super) fn note_text(
     let Context { view, ledger, .. } = context;
     let known: Vec<_> = ledger.paths().collect();
     let judge = |mention: &_| verify(mention, ledger, view);
-    let composed = notes::compose(view, path, text, previous.unwrap_or(""), &known, judge)?;
+    let composed = documents::compose(view, path, text, previous.unwrap_or(""), &known, judge)?;
     for citation in composed.citations.iter().filter(|citation| !citation.is_checked()) {
         let (label, reason) = (citation.label(), citation.reason().unwrap_or_default());
         remarks.push(format!("{label} is marked unverified and is not a link: {reason}. Read the lines and write it again, or drop it."));

@@ -9,7 +9,7 @@ use tree_sitter::{Node, Parser};
 const ROWS: [&[&str]; 7] = [
     &["workspace", "answer", "config", "framing", "markdown", "process", "text"],
     &["model", "search", "citation", "proposal", "git", "clones"],
-    &["tools", "notes", "permalink", "store"],
+    &["tools", "documents", "permalink", "store"],
     &["agent", "redaction"],
     &["service"],
     &["lsp", "mcp"],
