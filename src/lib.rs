@@ -22,6 +22,7 @@ pub mod proposal;
 pub mod redaction;
 pub mod search;
 pub mod service;
+pub mod sourced;
 pub mod store;
 mod text;
 pub mod tools;

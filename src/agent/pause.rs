@@ -49,7 +49,7 @@ impl Agent<'_> {
                 let text = match pending {
                     Pending::Question { .. } => reply.clone(),
                     Pending::Web { query } if self.approves(&reply) => {
-                        self.search_web(query, max_bytes).await?.text().to_owned()
+                        self.search_web(query, max_bytes).await?.text().to_string()
                     }
                     Pending::Web { .. } => {
                         format!("The user declined this search, and said: {reply}")

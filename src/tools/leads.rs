@@ -71,7 +71,8 @@ pub fn print(page: &mut Page, files: &[Vec<Piece>]) {
     let place = |it: &Piece| format!("{} {}-{}", it.title, it.first, it.last).trim().to_owned();
     for leads in files {
         let places: Vec<_> = leads.iter().map(place).collect();
-        page.line(format!("{}: {}", leads[0].document.path, places.join(", ")));
+        let document = &leads[0].document;
+        page.about(document, format!("{}: {}", document.path, places.join(", ")));
     }
 }
 

@@ -3,6 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Page, Tool, ToolOutput, explain_failure, tree};
+use crate::sourced::{from_no_file, sourced};
 
 /// A listing is for finding one's way; past this it only costs tokens.
 const MAX_TREE_BYTES: usize = 6000;
@@ -52,13 +53,13 @@ impl Tool for ListFiles {
         }
 
         let mut page = Page::new(context.max_bytes);
-        page.line(format!(
+        page.say(sourced!(
             "{} files. name/(n) is a folder of n files; list it for what is not shown.",
             paths.len()
         ));
-        page.line(tree(&paths, &prefix, page.room().min(MAX_TREE_BYTES)));
+        page.say(tree(&paths, &prefix, page.room().min(MAX_TREE_BYTES)));
         if !listing.skipped.is_empty() && (prefix.is_empty() || paths.is_empty()) {
-            page.line(format!("Left out of the workspace: {}.", listing.skipped));
+            page.say(sourced!("Left out of the workspace: {}.", from_no_file(&listing.skipped)));
         }
         Ok(page.into())
     }

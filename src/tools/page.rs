@@ -1,12 +1,14 @@
-//! Text for the model, with a record of the lines in it.
+//! Text for the model, with a record of the lines in it and of the file that each part came from.
 //!
 //! Invariant: a line is recorded as seen exactly when it is printed, and a page never outgrows its cap.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use crate::answer::Span;
 use crate::citation::{Ledger, Seen, Shown};
+use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::clip;
 use crate::workspace::Document;
 
@@ -18,7 +20,7 @@ const REMARK_BYTES: usize = 300;
 
 #[derive(Clone, Debug)]
 pub struct Page {
-    text: String,
+    text: Sourced,
     shown: Shown,
     max_bytes: usize,
     /// Lines that the model gets along with this page, and that passages therefore leave out.
@@ -31,7 +33,7 @@ impl Page {
     }
 
     pub fn beside(elsewhere: Arc<Ledger>, max_bytes: usize) -> Self {
-        Self { text: String::new(), shown: Shown::default(), max_bytes, elsewhere }
+        Self { text: Sourced::default(), shown: Shown::default(), max_bytes, elsewhere }
     }
 
     /// The lines of a document that the model gets from this page so far, or along with it.
@@ -48,7 +50,14 @@ impl Page {
         page
     }
 
-    /// The bytes left for content. A closing remark by [`Self::line`] still fits at zero.
+    /// A page that holds just this text, cut if need be.
+    pub fn saying(max_bytes: usize, text: impl Into<Sourced>) -> Self {
+        let mut page = Self::new(max_bytes);
+        page.say(text);
+        page
+    }
+
+    /// The bytes left for content. A closing remark by [`Self::say`] still fits at zero.
     pub fn room(&self) -> usize {
         self.max_bytes.saturating_sub(self.text.len() + REMARK_BYTES)
     }
@@ -58,23 +67,34 @@ impl Page {
         (self.room() / 45).max(1)
     }
 
-    pub fn text(&self) -> &str {
+    pub fn text(&self) -> &Sourced {
         &self.text
     }
 
     pub fn into_parts(self) -> (String, Shown) {
-        (self.text, self.shown)
+        (self.text.to_string(), self.shown)
+    }
+
+    /// Use [`Self::say`]: this does not know where its text came from.
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        self.say(from_no_file(text.as_ref()));
     }
 
     /// Adds text that cannot be cited, and a line break.
-    pub fn line(&mut self, text: impl AsRef<str>) {
-        let (text, left) = (text.as_ref(), self.max_bytes.saturating_sub(self.text.len()));
+    pub fn say(&mut self, text: impl Into<Sourced>) {
+        let (text, left) = (text.into(), self.max_bytes.saturating_sub(self.text.len()));
         const CUT: &str = " [cut]\n";
         if text.len() < left {
-            self.text.extend([text, "\n"]);
+            self.text.push(sourced!("{}\n", text));
         } else if let Some(kept) = left.checked_sub(CUT.len()) {
-            self.text.extend([&text[..text.floor_char_boundary(kept)], CUT]);
+            self.text.push(text.part(0..text.floor_char_boundary(kept)));
+            self.text.push(CUT);
         }
+    }
+
+    /// The same for a heading, a name or a remark that comes from a file.
+    pub fn about(&mut self, document: &Document, text: impl Display) {
+        self.say(from_file(document, text));
     }
 
     /// Adds `path:first-last`, a title if there is one, and the numbered lines. Returns the last
@@ -93,7 +113,7 @@ impl Page {
             Self::new(self.max_bytes.saturating_sub(self.text.len() + header(last).len() + 1));
         let fitted = lines.numbered_except(&self.lines_shown(document), document, first, last);
         if fitted >= first {
-            self.line(header(fitted));
+            self.about(document, header(fitted));
             self.append(lines);
         }
         fitted
@@ -126,7 +146,7 @@ impl Page {
         let (mut number, last) = (first, last.min(document.line_count()));
         while number <= last {
             if let Some(end) = (number..=last).take_while(|it| shown.contains(it)).last() {
-                self.shown_elsewhere(&format!("{number}-{end}"));
+                self.about(document, format!("[{number}-{end}: shown elsewhere]"));
                 number = end + 1;
             } else if document.is_notebook() && document.line(number).is_empty() {
                 // The place of a cell's output or metadata. The gap in the numbers shows it.
@@ -163,7 +183,7 @@ impl Page {
         if row.len() >= self.room() {
             return false;
         }
-        self.line(row);
+        self.about(document, row);
         self.saw(document, number, part);
         true
     }
@@ -193,7 +213,7 @@ impl Page {
 
     /// Adds a page that was made to fit [`Self::room`].
     pub fn append(&mut self, other: Self) {
-        self.text.push_str(&other.text);
+        self.text.push(other.text);
         self.shown.extend(other.shown);
     }
 }

@@ -104,7 +104,7 @@ pub fn print(page: &mut Page, pieces: &[Piece]) {
         .iter()
         .all(|it| page.passage(&it.document, it.first, it.last, &it.title) == it.last);
     if !all_fit || kept.len() < pieces.len() {
-        page.line("[The rest did not fit.]");
+        page.say("[The rest did not fit.]");
     }
 }
 

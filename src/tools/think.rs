@@ -15,6 +15,6 @@ impl Tool for Think {
 
     fn run(self, context: &Context) -> Result<ToolOutput> {
         ensure!(!self.thought.trim().is_empty(), "The thought is empty.");
-        Ok(Page::of(context.max_bytes, "Noted.").into())
+        Ok(Page::saying(context.max_bytes, "Noted.").into())
     }
 }

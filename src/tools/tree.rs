@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BinaryHeap};
 
 use crate::search::{Role, role};
+use crate::sourced::{Sourced, from_path, sourced};
 
 /// The lines for `paths`, which are sorted and all start with `prefix`. A closed folder shows its
 /// number of files. Source folders that hold more are opened first.
-pub fn tree(paths: &[&str], prefix: &str, max_bytes: usize) -> String {
+pub fn tree(paths: &[&str], prefix: &str, max_bytes: usize) -> Sourced {
     let mut lines = BTreeMap::new();
     let mut left = max_bytes;
     let mut waiting = BinaryHeap::from([(0, prefix, paths)]);
@@ -28,7 +29,7 @@ pub fn tree(paths: &[&str], prefix: &str, max_bytes: usize) -> String {
             waiting.push((weight, &inside[0][..folder.len() + name.len()], inside));
         }
     }
-    lines.into_values().collect::<Vec<_>>().join("\n")
+    Sourced::join(lines.into_values(), "\n")
 }
 
 type Child<'a> = (&'a str, &'a [&'a str]);
@@ -52,18 +53,19 @@ fn children<'a>(mut folder: &'a str, paths: &'a [&'a str]) -> (&'a str, Vec<Chil
     }
 }
 
-fn line(folder: &str, children: &[Child<'_>], room: usize) -> Option<String> {
-    let mut line = format!("{}:", if folder.is_empty() { "./" } else { folder });
+fn line(folder: &str, children: &[Child<'_>], room: usize) -> Option<Sourced> {
+    let mut line =
+        if folder.is_empty() { "./:".into() } else { from_path(folder, format!("{folder}:")) };
     for (index, (name, inside)) in children.iter().enumerate() {
         let entry = match name {
-            _ if name.ends_with('/') => format!(" {name}({})", inside.len()),
+            _ if name.ends_with('/') => format!("{name}({})", inside.len()),
             _ if name.contains(char::is_whitespace) => format!(" {name:?}"),
-            _ => format!(" {name}"),
+            _ => format!("{name}"),
         };
-        if line.len() + entry.len() > room {
-            return (index > 2).then(|| format!("{line} [+{} more]", children.len() - index));
+        if line.len() + entry.len() >= room {
+            return (index > 2).then(|| sourced!("{} [+{} more]", line, children.len() - index));
         }
-        line.push_str(&entry);
+        line.push(sourced!(" {}", from_path(&format!("{folder}{name}"), entry)));
     }
     Some(line)
 }
