@@ -33,11 +33,12 @@ pub fn put_first(answer: &mut Checked, text: &str) {
     }
 }
 
-pub fn reason_for_stopping(answer: &mut Checked, why: &str, is_partial: bool) {
-    paragraph(answer, why.trim_end());
-    if is_partial {
-        paragraph(answer, "The text above is partial.");
-    }
+/// Returns what it has added.
+pub fn reason_for_stopping(answer: &mut Checked, why: &str, is_partial: bool) -> String {
+    let partial = if is_partial { "\n\nThe text above is partial." } else { "" };
+    let reason = format!("{}{partial}", why.trim_end());
+    paragraph(answer, &reason);
+    reason
 }
 
 pub fn put_into(answer: &mut Answer, checked: Checked) {

@@ -110,10 +110,14 @@ impl Journal {
         }
 
         if let Some(early_stop) = &early_stop {
-            compose::reason_for_stopping(&mut checked, &early_stop.why, answer.partial);
+            let why = &early_stop.why;
+            let mut reason = compose::reason_for_stopping(&mut checked, why, answer.partial);
             if LIMITS.contains(&stop) {
-                checked.text.push_str(" Follow up in this thread to continue.");
+                let remedy = " Follow up in this thread to continue.";
+                checked.text.push_str(remedy);
+                reason.push_str(remedy);
             }
+            answer.stop_reason = pending.is_none().then_some(reason);
             if checked.citations.is_empty() && pending.is_none() {
                 compose::found_so_far(&mut checked, &conversation.found, &self.context.view);
             }

@@ -56,7 +56,7 @@ pub struct Job {
 
 pub async fn answer(job: Job) -> Answer {
     let Job { question, named, model, mut context, steps, answer, begun, events } = job;
-    events(Event::Started { thread: answer.thread.clone() });
+    events(Event::Started { thread: answer.thread.clone(), index: answer.index });
 
     let has_renamed_paths = steps.iter().any(|step| step.has_renamed_paths);
     let (mut conversation, paused) = Conversation::resume(steps);

@@ -62,6 +62,6 @@ fn set_text(answer: &mut Answer, run: &UnfinishedRun, mut checked: Checked) {
         false => (Stop::Cancelled, "This run was interrupted. Follow up to go on."),
     };
     (answer.stop, answer.partial) = (stop, !checked.text.is_empty());
-    compose::reason_for_stopping(&mut checked, why, answer.partial);
+    answer.stop_reason = Some(compose::reason_for_stopping(&mut checked, why, answer.partial));
     compose::put_into(answer, checked);
 }

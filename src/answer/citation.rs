@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::span::Span;
@@ -9,7 +10,7 @@ use super::span::Span;
 /// A place that an answer names, and what checking it showed.
 ///
 /// Invariant: its status is set once, when it is made, and only `citation::verify` makes a checked one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Citation {
     #[serde(flatten)]
     pub span: Span,
@@ -85,7 +86,7 @@ impl Citation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Verified,
@@ -94,7 +95,7 @@ pub enum Status {
 }
 
 /// What has become of cited lines since they were cited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
     Current,
@@ -103,7 +104,7 @@ pub enum State {
     Gone,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CitedCommit {
     pub id: String,
     pub status: Status,

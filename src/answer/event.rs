@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// Progress of a run. All text in it is untrusted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     Started {
         thread: String,
+        /// The position that the answer takes in its thread.
+        index: usize,
     },
     Indexing {
         done: usize,

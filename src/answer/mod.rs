@@ -9,6 +9,7 @@ mod span;
 
 use std::ops::{AddAssign, Range};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::citation::{Citation, CitedCommit, State, Status};
@@ -19,7 +20,7 @@ use crate::markdown::fenced;
 use crate::text::counted;
 
 /// The result of one question, whether or not the run reached its end.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Answer {
     pub thread: String,
@@ -32,6 +33,9 @@ pub struct Answer {
     pub question: String,
     pub kind: AnswerKind,
     pub stop: Stop,
+    /// The words of `text` with which askbase says why the run stopped short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop_reason: Option<String>,
     /// Markdown, and untrusted: it comes from a model or from files.
     pub text: String,
     pub citations: Vec<Citation>,
@@ -165,7 +169,7 @@ impl Answer {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AnswerKind {
     Model,
@@ -173,7 +177,7 @@ pub enum AnswerKind {
     Local,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Stop {
     #[default]
@@ -192,7 +196,7 @@ pub enum Stop {
 }
 
 /// Lines of a file in an answer's text.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CodeBlock {
     /// The bytes of the block, with its fences.
     pub fenced: Range<usize>,
@@ -202,7 +206,7 @@ pub struct CodeBlock {
 }
 
 /// A staged write, as the user reviews it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ProposalSummary {
     pub id: String,
     pub path: String,
@@ -211,7 +215,7 @@ pub struct ProposalSummary {
     pub diff: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ProposalStatus {
     #[default]
@@ -232,7 +236,7 @@ impl ProposalStatus {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     pub requests: u32,
     /// The whole prompts, `cached_tokens` included.
@@ -251,7 +255,7 @@ impl AddAssign for Usage {
 }
 
 /// A tool call that got a result.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TracedCall {
     pub tool: String,
     /// The arguments as sent; a string if they were not JSON.
@@ -261,7 +265,7 @@ pub struct TracedCall {
 }
 
 /// What a paused run needs from the user.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Pending {
     Question {
@@ -290,7 +294,7 @@ impl Pending {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WebLink {
     pub title: String,
     pub url: String,

@@ -1,5 +1,6 @@
 //! What a front end asks, and from where.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::span::Span;
@@ -27,7 +28,7 @@ pub struct Question {
 }
 
 /// Where the user is in their editor, in a file that the policy shows.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Cursor {
     pub path: String,
     pub line: u32,
@@ -36,7 +37,7 @@ pub struct Cursor {
 }
 
 /// What a question about a selection is after. It decides what the briefing leads with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Intent {
     #[default]

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::markdown::code_span;
 
 /// A commit whose files are read in place of today's.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Revision {
     /// What the user calls it, such as a tag.
     pub name: String,
@@ -25,7 +26,7 @@ impl fmt::Display for Revision {
 }
 
 /// Lines of a file, 1-based and inclusive.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Span {
     pub path: String,
     pub start_line: u32,
@@ -59,7 +60,7 @@ impl fmt::Display for Span {
 }
 
 /// A ranked piece of a file.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Passage {
     #[serde(flatten)]
     pub span: Span,

@@ -2,11 +2,12 @@
 //!
 //! Invariant: threads store these shapes. Add fields with defaults; rename none.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// One side's part of a conversation. Two user messages may follow each other.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "role", rename_all = "snake_case")]
 pub enum Message {
     /// The results of the turn before, in call order, then any text.
@@ -51,7 +52,7 @@ pub(super) fn with_text_apart_from_results(messages: Vec<Message>) -> Vec<Messag
 }
 
 /// What a model wrote in reply to one request.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Turn {
     /// The text for the user, without any reasoning.
@@ -59,6 +60,7 @@ pub struct Turn {
     pub calls: Vec<ToolCall>,
     /// Replayed in place of `text` and `calls`, so set it to `None` after changing either.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
     pub native: Option<Native>,
 }
 
@@ -70,7 +72,7 @@ pub struct Native {
     pub json: Value,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ToolCall {
     pub id: String,
     pub name: String,
@@ -96,7 +98,7 @@ impl ToolCall {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ToolResult {
     pub call_id: String,
     pub name: String,
@@ -112,7 +114,7 @@ impl ToolResult {
 }
 
 /// A tool that a model may call.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,

@@ -1,11 +1,12 @@
 //! The providers that a model's name can begin with, and the hosts whose keys have usual names.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::wire::Protocol;
 
 /// What a picker needs to offer a provider.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Provider {
     pub name: &'static str,
     pub title: &'static str,

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
@@ -13,7 +14,7 @@ use crate::search::Completion;
 /// No path or name that people type is longer.
 const MAX_WORD_BYTES: usize = 300;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Completions {
     /// The end of the text, which an item takes the place of.
     pub word: String,

@@ -26,7 +26,7 @@ impl MatchedLine<'_> {
     }
 }
 
-#[derive(serde::Serialize)]
+#[derive(serde::Serialize, schemars::JsonSchema)]
 pub struct Passages {
     pub passages: Vec<Passage>,
     /// What was searched, if the passages match poorly.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use jiff::{Timestamp, ZonedDateTime};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Service;
@@ -33,7 +34,7 @@ pub struct ThreadQuery {
     pub every_lookup: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ThreadList {
     /// Newest first.
     pub threads: Vec<ThreadSummary>,
@@ -43,7 +44,7 @@ pub struct ThreadList {
     pub lookups_left_out: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ThreadSummary {
     #[serde(flatten)]
     pub row: ThreadRow,

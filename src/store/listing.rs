@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rusqlite::{OptionalExtension, Row};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::run_files::RunFiles;
@@ -11,7 +12,7 @@ use super::{IS_OURS, Store};
 const IS_LOOKUP: &str = "id NOT IN (
     SELECT thread FROM answers WHERE json_valid(json) AND json ->> 'model' IS NOT NULL)";
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ThreadRow {
     pub id: String,
     /// The thread's first question.

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::answer::{Answer, AnswerKind, Citation};
 
 /// The cited places of one version of a file.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Source {
     pub path: String,
     /// `rewrite.py` or, in history, `rewrite.py@revision`.
@@ -16,7 +17,7 @@ pub struct Source {
     pub places: Vec<SourcePlace>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct SourcePlace {
     /// A position in the answer's citations.
     pub citation: usize,
