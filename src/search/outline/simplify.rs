@@ -9,6 +9,7 @@ use crate::text::pattern;
 pub fn simplified<'a>(extension: &str, text: &'a str) -> Cow<'a, str> {
     match extension {
         "c" => without_function_bodies(text).into(),
+        "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" => without_export_macros(text),
         "yml" | "yaml" => without_template_actions(text),
         _ => text.into(),
     }
@@ -29,6 +30,18 @@ fn without_function_bodies(text: &str) -> String {
         }
     }
     kept
+}
+
+/// In `struct DIAL_API Knob : Dial {`, the parser would take the macro for the name.
+fn without_export_macros(text: &str) -> Cow<'_, str> {
+    pattern!(
+        HEAD,
+        r"(?-u)\b(class|struct|union)(?: +[A-Z_]\w+(?:\([\w ,.]*\))?)+ +(\w+)((?: final)?(?:\s*:\s*[\w:]|\s+\{))"
+    );
+    HEAD.replace_all(text, |found: &Captures<'_>| match &found[2] {
+        "final" => found[0].to_owned(),
+        name => format!("{} {name}{}", &found[1], &found[3]),
+    })
 }
 
 /// A Helm chart is YAML only once its `{{ … }}` are gone. A line of nothing else is emptied,

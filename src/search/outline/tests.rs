@@ -203,6 +203,21 @@ find(int key)
 }
 
 #[test]
+fn a_header_whose_only_sign_of_cpp_is_one_type() {
+    for (head, kind) in [
+        ("struct DIAL_API Knob : public Dial", "struct"),
+        ("struct DIAL_API Knob final : ui::Dial, Part<int>", "struct"),
+        ("struct DIAL_API ALIGNED(16) Knob", "struct"),
+        ("struct Knob: Dial", "struct"),
+        ("struct Knob final", "struct"),
+        ("class DllExport Knob : Dial", "class"),
+        ("class Knob", "class"),
+    ] {
+        check("a.h", &format!("{head} {{\n  int turns;\n}};\n"), &format!("{kind} Knob 1-3"));
+    }
+}
+
+#[test]
 fn cpp() {
     let text = "namespace db {
 // A stack.

@@ -4,14 +4,19 @@ use tree_sitter::Node;
 
 use super::visit::{Visit, leaf, name, with_members};
 use crate::search::outline::Kind;
+use crate::text::pattern;
 
 /// Both languages use `.h`.
 pub fn is_cpp_header(text: &str) -> bool {
-    let openings = ["namespace ", "template<", "template <", "public:", "private:", "protected:"];
-    text.lines().any(|line| {
-        let line = line.trim_start();
-        openings.iter().any(|opening| line.starts_with(opening)) || line.starts_with("std::")
-    })
+    pattern!(
+        ONLY_IN_CPP,
+        r"(?mx-u) ^[\ \t]* (?:
+            namespace\s | template\s?< | (?:public|private|protected): | std:: | virtual\s+[\w~][\w\ :*&<>]*\( |
+            class\s+\w+[\w\s()]*[:{] | enum\s+(?:class|struct)\s+\w+\s*[:{] | using\s+\w+\s*= |
+            struct\s+\w+[\w\s()]*(?::\s*[A-Za-z_:]|\sfinal\s*\{)
+        )"
+    );
+    ONLY_IN_CPP.is_match(text)
 }
 
 pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
