@@ -34,8 +34,8 @@ impl FileError {
 pub enum Hidden {
     #[error("it is outside the workspace")]
     Outside,
-    #[error("git's own files are never read")]
-    GitInternal,
+    #[error("git's own files are never read, nor those of another version control system")]
+    VersionStore,
     #[error("files that hold secrets are never read")]
     Secret,
     #[error(

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::listing::Listing;
-use super::paths::complete_path;
+use super::paths::{complete_path, composed};
 
 /// Names less alike than this are no slip of the pen.
 const MIN_LIKENESS: f64 = 0.8;
@@ -27,7 +27,7 @@ impl FileNames {
         let mut names = Self::default();
         for path in files.chain(folders.filter(|folder| seen.insert(*folder))) {
             let (folder, name) = split(path);
-            names.by_name.entry(name.to_owned()).or_default().push(path.to_owned());
+            names.by_name.entry(composed(name).into()).or_default().push(path.to_owned());
             names.by_folder.entry(folder.to_owned()).or_default().push(name.to_owned());
         }
         names
@@ -60,7 +60,7 @@ impl FileNames {
     }
 
     fn namesakes(&self, path: &str) -> impl Iterator<Item = &str> {
-        self.by_name.get(split(path).1).into_iter().flatten().map(String::as_str)
+        self.by_name.get(&*composed(split(path).1)).into_iter().flatten().map(String::as_str)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Turns a path that a model, a note or an editor names into a place that the policy allows.
 
+use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::paths::{MAX_PATH_BYTES, real_path, with_slashes, without_dots, work_tree};
+use super::paths::{MAX_PATH_BYTES, composed, real_path, with_slashes, without_dots, work_tree};
 use super::policy::{FolderRules, folders_down, never_read};
 use super::{CommitTree, EntryKind, FileError, Hidden, Place, Root, Skipped, View};
 
@@ -113,16 +115,51 @@ impl View {
     /// Where a workspace path leads, before links and the policy are looked at.
     pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
         if Path::new(path).is_absolute() || self.buffers.contains_key(Path::new(path)) {
-            return Some(path.into());
+            return Some(self.as_stored(path.into()));
         }
         let path = path.trim_start_matches("./");
         if self.roots().is_empty() {
             return self.only_buffer_named(path.as_ref()).cloned();
         }
         self.roots().iter().find_map(|root| match path.strip_prefix(&root.prefix) {
-            Some(rest) => Some(root.path.join(rest)),
+            Some(rest) => Some(self.as_stored(root.path.join(rest))),
             None => (root.prefix.strip_suffix('/') == Some(path)).then(|| root.path.clone()),
         })
+    }
+
+    /// A path with each accent encoded as the disk or the commit has it.
+    fn as_stored(&self, path: PathBuf) -> PathBuf {
+        let is_there = |path: &Path| match self.tree_at(path) {
+            Some(tree) => tree.kind(path).is_some(),
+            None => path.symlink_metadata().is_ok(),
+        };
+        if path.as_os_str().is_ascii() || path.as_os_str().len() > MAX_PATH_BYTES || is_there(&path)
+        {
+            return path;
+        }
+
+        let mut stored = PathBuf::new();
+        for name in &path {
+            let is_same = |it: &OsString| {
+                composed(&it.to_string_lossy()) == composed(&name.to_string_lossy())
+            };
+            let is_in_doubt = !name.is_ascii() && !is_there(&stored.join(name));
+            let twin = is_in_doubt.then(|| self.names_in(&stored).into_iter().find(is_same));
+            stored.push(twin.flatten().as_deref().unwrap_or(name));
+        }
+        stored
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<OsString> {
+        match self.tree_at(folder) {
+            Some(tree) => tree.items(folder).iter().map(|item| (&item.name).into()).collect(),
+            None => fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|it| it.file_name())
+                .collect(),
+        }
     }
 
     /// The innermost root that holds a real path.

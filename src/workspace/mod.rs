@@ -4,6 +4,7 @@
 //! tools, the briefing, selections, buffers, revisions and history. Nothing here writes.
 
 mod buffers;
+mod checkouts;
 mod commit_tree;
 pub mod dependencies;
 mod disk;

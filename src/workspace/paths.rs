@@ -1,7 +1,10 @@
 //! Small questions about paths, which know nothing of the file policy.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
 
 /// No file system takes a longer path, and judging one costs a step for each folder.
 pub(super) const MAX_PATH_BYTES: usize = 4096;
@@ -44,6 +47,11 @@ pub(super) fn without_dots(path: &Path) -> PathBuf {
     plain
 }
 
+/// A name as it is typed. macOS may store `é` as `e` and an accent.
+pub(super) fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
+}
+
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -56,7 +64,10 @@ pub fn complete_path<'a>(written: &str, paths: impl IntoIterator<Item = &'a str>
     let mut fitting: Vec<_> = paths.into_iter().filter(|it| ends_with_path(it, written)).collect();
 
     fitting.sort_by_key(|path| path.matches('/').count());
-    if fitting.first() == Some(&written) {
+    if fitting.contains(&written) {
+        fitting.retain(|path| *path == written);
+    }
+    if fitting.first().is_some_and(|first| composed(first) == composed(written)) {
         fitting.truncate(1);
     }
     fitting
@@ -64,5 +75,6 @@ pub fn complete_path<'a>(written: &str, paths: impl IntoIterator<Item = &'a str>
 
 /// Whether `path` is `suffix`, or ends with it after a `/`.
 pub fn ends_with_path(path: &str, suffix: &str) -> bool {
-    path.strip_suffix(suffix).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+    let (path, suffix) = (composed(path), composed(suffix));
+    path.strip_suffix(&*suffix).is_some_and(|start| start.is_empty() || start.ends_with('/'))
 }

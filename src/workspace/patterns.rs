@@ -2,12 +2,13 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::paths::composed;
 use super::{MAX_FILE_BYTES, Skipped, has_cr_lines};
 
 /// The patterns of an ignore file, relative to a folder. None if there is no such file.
@@ -56,6 +57,30 @@ pub fn of_setting(key: &str, folder: &Path, patterns: &[String]) -> Result<Gitig
         builder.add_line(None, anchored.unwrap_or(pattern)).map(drop)
     });
     added.and_then(|()| builder.build()).map_err(|error| anyhow!("mend the {key} setting: {error}"))
+}
+
+/// One `exclude` list. It ignores case and how accents are encoded, as some file systems do.
+pub struct Excludes {
+    pub folder: PathBuf,
+    folded: Gitignore,
+}
+
+impl Excludes {
+    /// None if there are no patterns.
+    pub fn new(folder: &Path, patterns: &[String]) -> Result<Option<Arc<Self>>> {
+        let patterns: Vec<_> = patterns.iter().map(|pattern| folded(pattern)).collect();
+        let folded = of_setting("exclude", "".as_ref(), &patterns)?;
+        Ok((!folded.is_empty()).then(|| Arc::new(Self { folder: folder.to_owned(), folded })))
+    }
+
+    pub fn hide(&self, path: &Path, is_dir: bool) -> bool {
+        let below = path.strip_prefix(&self.folder).unwrap_or(path);
+        self.folded.matched(folded(&below.to_string_lossy()), is_dir).is_ignore()
+    }
+}
+
+fn folded(text: &str) -> String {
+    composed(text).chars().flat_map(char::to_lowercase).collect()
 }
 
 /// Whether the last of the files that matches a path ignores it.

@@ -12,22 +12,24 @@ use ignore::gitignore::Gitignore;
 
 use super::dependencies::store_rules;
 use super::paths::with_slashes;
-use super::patterns::{self, ignores};
-use super::repository::{IndexCache, Repository, outermost_work_tree};
-use super::{CommitTree, Hidden, Skipped, secrets};
+use super::patterns::{self, Excludes, ignores};
+use super::repository::{IndexCache, Repository};
+use super::{CommitTree, Hidden, Skipped, checkouts, secrets};
 use crate::config::{self, Settings, WORKSPACE_FILE};
 
 /// The rules of one root.
 #[derive(Clone)]
 pub struct Policy {
     root: PathBuf,
-    /// The highest folder whose rules count: the top of the work tree, or else the root.
+    /// The highest folder whose rules count: the top of the outermost checkout, or else the root.
     pub top: PathBuf,
+    /// The root, and the top of each checkout that holds it.
+    starts: Vec<PathBuf>,
     include: Gitignore,
     /// The fixed start of each `include` pattern, to tell which ignored folders to enter.
     include_starts: Vec<String>,
-    /// The user's `exclude`, anchored at the top and at the root.
-    user_excludes: [Arc<Gitignore>; 2],
+    /// The user's `exclude`, anchored at each of `starts`.
+    user_excludes: Vec<Arc<Excludes>>,
     indexes: Arc<IndexCache>,
     /// A bare repository's latest commit, which stands for today's files.
     pub bare_head: Option<Arc<CommitTree>>,
@@ -47,7 +49,7 @@ pub struct FolderRules {
     /// A revision's own, kept apart so that a `!` in them cannot undo today's.
     revision_ignore_rules: Vec<Arc<Gitignore>>,
     /// Each `exclude` list stands alone, so that a `!` in one cannot undo another.
-    excludes: Vec<Arc<Gitignore>>,
+    excludes: Vec<Arc<Excludes>>,
     /// Why a settings file at or above this folder cannot be used.
     broken_settings: Option<String>,
     repository: Option<Arc<Repository>>,
@@ -75,10 +77,9 @@ impl FolderRules {
     }
 
     /// Takes in a settings file's patterns, or why it cannot be used.
-    fn add_excludes(&mut self, rules: Result<Gitignore>, skipped: &mut Skipped) {
+    fn add_excludes(&mut self, rules: Result<Option<Arc<Excludes>>>, skipped: &mut Skipped) {
         match rules {
-            Ok(rules) if rules.is_empty() => {}
-            Ok(rules) => self.excludes.push(Arc::new(rules)),
+            Ok(rules) => self.excludes.extend(rules),
             Err(why) => {
                 skipped.warnings.insert(format!("{why:#}. Until then, its folder is left out"));
                 self.broken_settings = Some(format!("{why:#}"));
@@ -90,19 +91,24 @@ impl FolderRules {
 impl Policy {
     /// Fails if a setting, or a settings file that covers the whole root, cannot be used.
     pub fn new(root: &Path, bare_head: Option<CommitTree>, settings: &Settings) -> Result<Self> {
-        let top = outermost_work_tree(root).filter(|_| bare_head.is_none()).unwrap_or(root);
+        let mut starts = vec![root];
+        if bare_head.is_none() {
+            starts.extend(checkouts::tops(root));
+        }
+        starts.dedup();
+        let top = starts[starts.len() - 1];
         for folder in folders_down(top, root) {
             workspace_excludes(folder, &mut Vec::new())?;
         }
 
-        let exclude =
-            |folder| patterns::of_setting("exclude", folder, &settings.exclude).map(Arc::new);
+        let user_excludes = starts.iter().map(|start| Excludes::new(start, &settings.exclude));
         Ok(Self {
             root: root.to_owned(),
             top: top.to_owned(),
             include: patterns::of_setting("include", root, &settings.include)?,
             include_starts: settings.include.iter().map(|pattern| fixed_start(pattern)).collect(),
-            user_excludes: [exclude(top)?, exclude(root)?],
+            user_excludes: user_excludes.filter_map(Result::transpose).collect::<Result<_>>()?,
+            starts: starts.into_iter().map(Path::to_owned).collect(),
             indexes: Arc::default(),
             bare_head: bare_head.map(Arc::new),
             revision: None,
@@ -117,8 +123,8 @@ impl Policy {
             let PathFlags { mut git_ignored, untracked, excluded, .. } =
                 self.flags(&in_force, folder, true, skipped);
 
-            // The user chose this root although it is ignored, so only exclusions reach into it.
-            if untracked && folder == self.root {
+            // The user chose this folder although it is ignored, so only exclusions reach into it.
+            if untracked && self.starts.iter().any(|start| start == folder) {
                 let FolderRules { excludes, broken_settings, .. } = in_force;
                 in_force = FolderRules { excludes, broken_settings, ..FolderRules::default() };
                 git_ignored = false;
@@ -172,7 +178,7 @@ impl Policy {
         let inherited = in_force.flags;
         let include = self.include.matched(path, is_dir);
         let git_ignored = inherited.git_ignored || ignores(&in_force.git_rules, path, is_dir);
-        let excludes = |rules: &Arc<Gitignore>| rules.matched(path, is_dir).is_ignore();
+        let excludes = |rules: &Arc<Excludes>| rules.hide(path, is_dir);
         PathFlags {
             git_ignored,
             untracked: git_ignored && !self.tracks(in_force, path, skipped),
@@ -195,6 +201,14 @@ impl Policy {
     ) -> FolderRules {
         let mut in_force = FolderRules { flags, ..outer.clone() };
         let holds = |name: &str| may_hold(name) && folder.join(name).exists();
+        // A linked work tree's files are copies of those around it, and git does not list them either.
+        let is_in_work_tree = || match &outer.repository {
+            Some(repository) => !repository.is_bare,
+            None => folder != self.top && self.top.join(".jj").exists(),
+        };
+        if (holds(".git") || holds(".jj")) && is_in_work_tree() && checkouts::is_linked(folder) {
+            in_force.flags.dot_ignored = true;
+        }
         if holds(".git") {
             Self::enter_repository(&mut in_force, folder, skipped);
         }
@@ -213,7 +227,7 @@ impl Policy {
         };
         in_force.dot_ignore_rules.extend(store_rules(folder, has_path));
 
-        let starts_here = |rules: &&Arc<Gitignore>| !rules.is_empty() && rules.path() == folder;
+        let starts_here = |rules: &&Arc<Excludes>| rules.folder == folder;
         in_force.excludes.extend(self.user_excludes.iter().find(starts_here).cloned());
         if holds(WORKSPACE_FILE) {
             self.add_workspace_file(&mut in_force, folder, skipped);
@@ -241,7 +255,7 @@ impl Policy {
         if let Some(bytes) = tree.rule_file(&folder.join(WORKSPACE_FILE)) {
             let file = folder.join(format!("{WORKSPACE_FILE}@{}", tree.revision.commit));
             let excludes = bytes.and_then(|bytes| config::committed_excludes(&file, &bytes));
-            let rules = excludes.and_then(|it| patterns::of_setting("exclude", folder, &it));
+            let rules = excludes.and_then(|it| Excludes::new(folder, &it));
             in_force.add_excludes(rules, skipped);
         }
 
@@ -292,8 +306,8 @@ impl Policy {
 /// The rule, if any, that hides an entry by its own name, whatever the settings say.
 pub fn never_read(path: &Path, is_dir: bool) -> Option<Hidden> {
     let name = path.file_name()?.to_string_lossy();
-    if name.eq_ignore_ascii_case(".git") {
-        return Some(Hidden::GitInternal);
+    if checkouts::is_store(&name) {
+        return Some(Hidden::VersionStore);
     }
     let secret =
         if is_dir { secrets::is_secret_folder(&name) } else { secrets::is_secret_file(path) };
@@ -307,9 +321,9 @@ pub fn folders_down<'a>(top: &Path, bottom: &'a Path) -> Vec<&'a Path> {
     folders
 }
 
-fn workspace_excludes(folder: &Path, warnings: &mut Vec<String>) -> Result<Gitignore> {
+fn workspace_excludes(folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Arc<Excludes>>> {
     let patterns = config::workspace_excludes(folder, warnings)?;
-    patterns::of_setting("exclude", folder, &patterns)
+    Excludes::new(folder, &patterns)
         .with_context(|| format!("cannot use {}", folder.join(WORKSPACE_FILE).display()))
 }
 

@@ -11,18 +11,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::git_config::GitConfig;
-use super::paths::{with_slashes, work_tree};
+use super::paths::with_slashes;
 use super::{Stamp, git_index};
-
-/// The top of the work tree that holds a folder. For a submodule, it is that of its superproject.
-pub fn outermost_work_tree(folder: &Path) -> Option<&Path> {
-    let top = work_tree(folder)?;
-    let superproject = top.parent().and_then(work_tree).filter(|outer| {
-        let modules = GitConfig::of_file(&outer.join(".gitmodules")).unwrap_or_default();
-        modules.values("submodule", "path").any(|path| outer.join(path) == top)
-    });
-    superproject.map_or(Some(top), outermost_work_tree)
-}
 
 /// A work tree's own git directory, and the one that all work trees of its repository share.
 pub fn git_dirs(top: &Path) -> (PathBuf, PathBuf) {
@@ -44,6 +34,8 @@ pub struct Repository {
     /// The user's global ignore file and `info/exclude`, weakest first.
     pub ignore_files: Vec<PathBuf>,
     pub ignores_case: bool,
+    /// It has no files of its own, so the work trees in its folder are no copies.
+    pub is_bare: bool,
     /// Why git's configuration, which may name an ignore file, cannot be read.
     pub broken_config: Option<String>,
     id_bytes: usize,
@@ -63,6 +55,7 @@ impl Repository {
             git_dir,
             ignore_files: users_file.into_iter().chain([common.join("info/exclude")]).collect(),
             ignores_case: config.is_on("core.ignorecase"),
+            is_bare: config.is_on("core.bare"),
             broken_config,
             id_bytes: if config.get("extensions.objectformat") == Some("sha256") { 32 } else { 20 },
             tracked: OnceLock::new(),

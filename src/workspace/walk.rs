@@ -107,7 +107,7 @@ impl<'a> Walk<'a> {
                 }
                 Err(Hidden::Secret) => skipped.add(Skip::Secret, &path),
                 Err(Hidden::Moved) => skipped.add(Skip::Moved, &path),
-                Err(Hidden::GitInternal | Hidden::Outside) => {}
+                Err(Hidden::VersionStore | Hidden::Outside) => {}
                 Ok(_) if kind == EntryKind::Link => skipped.add(Skip::Link, &path),
                 // A root inside another lists its own files.
                 Ok(_) if is_dir && self.roots.iter().any(|root| root.path == disk) => {}

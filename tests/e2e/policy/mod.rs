@@ -1,5 +1,6 @@
 //! One file policy: the same from any folder, always current, and in agreement with git.
 
+mod checkouts;
 mod git_agreement;
 mod settings_files;
 mod stored_threads;
