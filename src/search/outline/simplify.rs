@@ -36,7 +36,7 @@ fn without_function_bodies(text: &str) -> String {
 fn without_export_macros(text: &str) -> Cow<'_, str> {
     pattern!(
         HEAD,
-        r"(?-u)\b(class|struct|union)(?: +[A-Z_]\w+(?:\([\w ,.]*\))?)+ +(\w+)((?: final)?(?:\s*:\s*[\w:]|\s+\{))"
+        r"(?-u)\b(class|struct|union)(?: +[A-Z_]\w+(?:\([\w ,.]*\))?)+? +(\w+)((?: final)?(?:\s*:\s*[\w:]|\s+\{))"
     );
     HEAD.replace_all(text, |found: &Captures<'_>| match &found[2] {
         "final" => found[0].to_owned(),
