@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::exact::{Query, Search};
 use super::index::Index;
 use super::role::role;
+use crate::sourced::{Sourced, from_file};
 use crate::workspace::View;
 
 /// A shorter word is one letter away from too many others.
@@ -36,7 +37,7 @@ impl Index {
         view: &View,
         word: &str,
         cancel: &CancellationToken,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<Sourced>> {
         let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         if !is_plain || !CORRECTED_LETTERS.contains(&word.len()) {
             return Ok(None);
@@ -52,7 +53,8 @@ impl Index {
         let mut spellings = Vec::new();
         self.search(view, &search, cancel, |found| {
             let line = found.lines[0].text(&found.document);
-            let spelling = search.pattern.find(line).map(|bytes| line[bytes].to_owned());
+            let spelling =
+                search.pattern.find(line).map(|bytes| from_file(&found.document, &line[bytes]));
             spellings.extend(spelling.map(|it| (role(&found.document.path), it)));
             if spellings.len() < MAX_FILES_READ {
                 ControlFlow::Continue(())
@@ -62,7 +64,7 @@ impl Index {
         })?;
 
         let best = spellings.into_iter().min_by_key(|(role, _)| *role);
-        Ok(best.map(|(_, spelling)| spelling).filter(|spelling| spelling != word))
+        Ok(best.map(|(_, spelling)| spelling).filter(|spelling| **spelling != *word))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::citation::Ledger;
 use crate::documents;
 use crate::search::outline::Kind;
 use crate::search::{Hit, Ranking};
+use crate::sourced::from_no_file;
 use crate::workspace::View;
 
 const MAX_QUERIES: usize = 8;
@@ -52,13 +53,18 @@ impl Tool for FindCode {
 
         let mut page = context.page();
         if ranking.hits.is_empty() {
-            page.line(format!("No passage matches. {}", searched(&ranking, &context.view)?));
+            page.say(from_no_file(format!(
+                "No passage matches. {}",
+                searched(&ranking, &context.view)?
+            )));
             return Ok(page.into());
         } else if ranking.cover < MIN_COVER {
             let searched = searched(&ranking, &context.view)?;
-            page.line(format!("Nothing matches well, so it may not exist here. {searched}"));
+            page.say(from_no_file(format!(
+                "Nothing matches well, so it may not exist here. {searched}"
+            )));
         } else if let Some(absent) = absent_words(&ranking) {
-            page.line(absent);
+            page.say(from_no_file(absent));
         }
 
         let is_promising = queries.len() > 1 && ranking.cover >= MIN_COVER;
@@ -74,7 +80,7 @@ impl Tool for FindCode {
         });
         let leads = leads::fitting(leads, allowance.leads.min(page.room()));
         if !leads.is_empty() {
-            page.line("Further leads:");
+            page.say("Further leads:");
             leads::print(&mut page, &leads);
         }
         Ok(page.into())

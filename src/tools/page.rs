@@ -146,7 +146,7 @@ impl Page {
         let (mut number, last) = (first, last.min(document.line_count()));
         while number <= last {
             if let Some(end) = (number..=last).take_while(|it| shown.contains(it)).last() {
-                self.about(document, format!("[{number}-{end}: shown elsewhere]"));
+                self.shown_elsewhere(document, &format!("{number}-{end}"));
                 number = end + 1;
             } else if document.is_notebook() && document.line(number).is_empty() {
                 // The place of a cell's output or metadata. The gap in the numbers shows it.
@@ -162,8 +162,8 @@ impl Page {
     }
 
     /// Stands in for lines that are not printed again.
-    pub fn shown_elsewhere(&mut self, lines: &str) {
-        self.line(format!("[{lines}: shown elsewhere]"));
+    pub fn shown_elsewhere(&mut self, document: &Document, lines: &str) {
+        self.about(document, format!("[{lines}: shown elsewhere]"));
     }
 
     fn whole(&mut self, document: &Document, number: u32) -> bool {

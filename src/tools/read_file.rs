@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::pieces::{self, Piece};
 use super::{Context, Page, Tool, ToolOutput, explain_failure, related};
+use crate::sourced::from_file;
 use crate::workspace::{Document, Listing};
 
 const PAGE_LINES: u32 = 400;
@@ -86,7 +87,10 @@ fn lines(
     let (path, count) = (&document.path, document.line_count());
     let (first, wanted) = (start.unwrap_or(1).max(1), end.unwrap_or(u32::MAX));
     if count == 0 {
-        return Ok(Page::of(context.max_bytes, &format!("{path} is empty.")));
+        return Ok(Page::saying(
+            context.max_bytes,
+            from_file(document, format!("{path} is empty.")),
+        ));
     } else if first > count {
         bail!("{path} has {count} lines; you asked for line {first}.");
     } else if wanted < first {
@@ -99,7 +103,7 @@ fn lines(
     let is_whole = first == 1 && wanted == count;
     let mut contents = Page::new(context.max_bytes / 4);
     if is_whole && (count > PAGE_LINES || document.text().len() > context.page().room()) {
-        contents::print(&mut contents, outline.definitions.iter());
+        contents::print(&mut contents, document, outline.definitions.iter());
     }
 
     let mut page =
@@ -113,7 +117,10 @@ fn lines(
     let last = page.passage(document, first, wanted.min(page_end), &size);
     if last < wanted {
         let next = last + 1;
-        page.line(format!("[Lines {next}-{wanted} are not shown: go on with start_line={next}.]"));
+        page.about(
+            document,
+            format!("[Lines {next}-{wanted} are not shown: go on with start_line={next}.]"),
+        );
     } else if !is_whole {
         related::print(&mut page, &Piece::new(document, first, last, ""), context);
     }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::{Context, Page, Tool, ToolOutput};
 use crate::search::{self, Coverage, Query, in_any_style};
+use crate::sourced::from_no_file;
 use tally::MatchTally;
 
 /// Signs that are seldom meant literally.
@@ -54,7 +55,7 @@ impl Tool for SearchTool {
         let mut read_as = "";
         if literal && REGEX_SIGNS.iter().any(|sign| self.pattern.contains(sign)) {
             let mut page = context.page();
-            page.line("No line holds that text, so it was read as a regex.");
+            page.say("No line holds that text, so it was read as a regex.");
             match self.print(&Query { literal: false, ..query.clone() }, &mut page, context) {
                 Ok(None) => return Ok(page.into()),
                 Ok(Some(_)) => read_as = ", as text or as a regex",
@@ -62,9 +63,9 @@ impl Tool for SearchTool {
             }
         }
 
-        page.line(format!("No matches for {:?}{read_as}: {coverage}.", self.pattern));
+        page.say(from_no_file(format!("No matches for {:?}{read_as}: {coverage}.", self.pattern)));
         if coverage.files == 0 && !query.globs.is_empty() {
-            page.line("The glob fits no file.");
+            page.say("The glob fits no file.");
         }
         Ok(page.into())
     }
@@ -82,7 +83,7 @@ impl SearchTool {
         let coverage = match self.package.as_deref().filter(|name| !name.is_empty()) {
             Some(name) => {
                 let (package, listing) = view.package_files(name)?;
-                page.line(format!("In {} {}:", package.name, package.version));
+                page.say(from_no_file(format!("In {} {}:", package.name, package.version)));
                 search.in_listing(view, &listing, cancel, |found| tally.add(found))?
             }
             None => context.index.search(view, &search, cancel, |found| tally.add(found))?,
@@ -93,7 +94,7 @@ impl SearchTool {
         }
         report::write(page, &tally, context);
         if let Some(caveat) = coverage.skipped.caveat() {
-            page.line(caveat);
+            page.say(from_no_file(caveat));
         }
         Ok(None)
     }

@@ -4,6 +4,7 @@ use anyhow::anyhow;
 
 use super::tool::Context;
 use crate::search::last_name;
+use crate::sourced::{Sourced, from_no_file, from_path, sourced};
 use crate::workspace::{FileError, View, ends_with_path};
 
 const SUGGESTIONS: usize = 5;
@@ -15,7 +16,10 @@ pub fn explain_failure(view: &View, error: FileError) -> anyhow::Error {
     match &error {
         FileError::Missing(path) => match alike(view, path)[..] {
             [] => anyhow!("{error}. Try list_files, or search for its content."),
-            ref paths => anyhow!("{error}. Did you mean {}?", paths.join(" or ")),
+            ref paths => {
+                let paths = Sourced::join(paths.iter().map(|path| from_path(path, path)), " or ");
+                sourced!("{}. Did you mean {}?", from_no_file(&error), paths).into()
+            }
         },
         FileError::Folder(_) => anyhow!("{error}. Use list_files."),
         _ => error.into(),
@@ -23,10 +27,10 @@ pub fn explain_failure(view: &View, error: FileError) -> anyhow::Error {
 }
 
 /// " Did you mean …?", or nothing if the workspace holds no word like the last name in `symbol`.
-pub fn near_spelling(symbol: &str, context: &Context) -> String {
+pub fn near_spelling(symbol: &str, context: &Context) -> Sourced {
     let name = last_name(symbol);
     let near = context.index.near_spelling(&context.view, name, &context.cancel);
-    near.ok().flatten().map(|near| format!(" Did you mean {near}?")).unwrap_or_default()
+    near.ok().flatten().map(|near| sourced!(" Did you mean {}?", near)).unwrap_or_default()
 }
 
 /// The visible files that are most like a missing one.

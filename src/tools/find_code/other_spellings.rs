@@ -12,6 +12,7 @@ use crate::search::{
 use crate::text::word_starts;
 use crate::tools::pieces::Piece;
 use crate::tools::{Context, Page};
+use crate::workspace::Document;
 
 /// Names are taken from this many of the best passages.
 const MAX_PASSAGES: usize = 4;
@@ -21,7 +22,7 @@ const MAX_FILES_A_NAME: usize = 3;
 const MAX_HOLDERS: usize = 12;
 
 pub fn print(page: &mut Page, code: &[Piece], ranking: &Ranking, context: &Context) -> Result<()> {
-    for (name, pattern) in setting_names(code, ranking) {
+    for (name, holder, pattern) in setting_names(code, ranking) {
         let mut rows = Page::new(page.room());
         for (_, FileMatches { document, lines }) in respelled(name, pattern, context)? {
             if !page.lines_shown(&document).contains(&lines[0].number) {
@@ -30,31 +31,32 @@ pub fn print(page: &mut Page, code: &[Piece], ranking: &Ranking, context: &Conte
         }
 
         if !rows.text().is_empty() {
-            page.line(format!("{name}, as spelled elsewhere:"));
+            page.about(holder, format!("{name}, as spelled elsewhere:"));
             page.append(rows);
         }
     }
     Ok(())
 }
 
-/// The names in the code that are made of the queries' words and are never called, each with a regex
-/// for its other spellings.
-fn setting_names<'a>(code: &'a [Piece], ranking: &Ranking) -> Vec<(&'a str, String)> {
-    let mut names: Vec<(&str, String)> = Vec::new();
-    for text in code.iter().take(MAX_PASSAGES).map(Piece::text) {
+/// The names in the code that are made of the queries' words and are never called, each with its
+/// file and a regex for its other spellings.
+fn setting_names<'a>(code: &'a [Piece], ranking: &Ranking) -> Vec<(&'a str, &'a Document, String)> {
+    let mut names: Vec<(&str, &Document, String)> = Vec::new();
+    for piece in code.iter().take(MAX_PASSAGES) {
+        let text = piece.text();
         for name in words(text) {
             let Some(pattern) = in_any_style(name) else { continue };
             let is_called =
                 word_starts(text, name).any(|at| text[at + name.len()..].starts_with('('));
             let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-            let is_known = names.iter().any(|(_, other)| other.eq_ignore_ascii_case(&pattern));
+            let is_known = names.iter().any(|(.., other)| other.eq_ignore_ascii_case(&pattern));
             if !is_called && !is_type && !is_known && ranking.query.words_in(name) > 1 {
-                names.push((name, pattern));
+                names.push((name, &piece.document, pattern));
             }
         }
     }
 
-    names.sort_by_cached_key(|(name, _)| Reverse(ranking.query.cover_of(name).to_bits()));
+    names.sort_by_cached_key(|(name, ..)| Reverse(ranking.query.cover_of(name).to_bits()));
     names.truncate(MAX_NAMES);
     names
 }

@@ -1,6 +1,7 @@
 //! Prints commits, and records them as seen.
 
 use crate::git::{Commit, Gap, LogEntry, Repo};
+use crate::sourced::from_no_file;
 use crate::tools::Page;
 
 use super::patch::{self, PatchStyle};
@@ -15,7 +16,7 @@ pub const LISTED_BODY_BYTES: usize = 700;
 /// Prints `id date author: subject (remark)`.
 pub fn headline(page: &mut Page, commit: &Commit, remark: Option<&str>) {
     let remark = remark.map(|it| format!(" ({it})")).unwrap_or_default();
-    page.line(format!("{}{remark}", clip(&commit.to_string(), MAX_HEADLINE_BYTES)));
+    page.say(from_no_file(format!("{}{remark}", clip(&commit.to_string(), MAX_HEADLINE_BYTES))));
     page.commit(&commit.id);
 }
 
@@ -31,7 +32,7 @@ pub fn message(page: &mut Page, commit: &Commit, max_bytes: usize) -> String {
     let text = lines.collect::<Vec<_>>().join("\n");
     let shown = clip(&text, max_bytes.min(page.room()));
     if !shown.kept.is_empty() {
-        page.line(shown.to_string());
+        page.say(from_no_file(&shown));
     }
     shown.kept.to_owned()
 }
@@ -45,7 +46,7 @@ pub fn named_in(repo: &Repo, text: &str) -> Vec<String> {
 
 /// Prints a commit with its message and the changes that it is listed for.
 pub fn entry(page: &mut Page, repo: &Repo, entry: &LogEntry) {
-    page.line("");
+    page.say("");
     headline(page, &entry.commit, entry.note.as_deref());
     body(page, repo, &entry.commit, LISTED_BODY_BYTES);
     for diff in &entry.diffs {
@@ -57,7 +58,7 @@ pub fn entry(page: &mut Page, repo: &Repo, entry: &LogEntry) {
 pub fn gaps(page: &mut Page, gaps: &[Gap]) {
     for (index, gap) in gaps.iter().enumerate() {
         if gaps[..index].iter().all(|earlier| earlier.why != gap.why) {
-            page.line(gap.to_string());
+            page.say(from_no_file(gap));
             page.commit(&gap.commit.id);
         }
     }

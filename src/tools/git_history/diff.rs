@@ -11,6 +11,7 @@ use super::patch::{self, PatchStyle};
 use super::{GitHistory, commits, file_list};
 use crate::git::{Change, Changes, Comparison, LogPage, Repo};
 use crate::search::role;
+use crate::sourced::from_no_file;
 use crate::text::fair_share;
 use crate::tools::{Context, Page};
 
@@ -34,13 +35,13 @@ pub fn print(call: &GitHistory, context: &Context, repo: &Repo, page: &mut Page)
     let Comparison { base, tip, base_is } = &comparison;
     let to = tip.as_ref().map_or("today's files, uncommitted work included", |it| &it.id);
     let from = base.as_ref().map_or("nothing", |it| &it.id);
-    page.line(format!("From {from} ({base_is}) to {to}."));
+    page.say(from_no_file(format!("From {from} ({base_is}) to {to}.")));
     base.iter().chain(tip).for_each(|commit| page.commit(&commit.id));
 
     if !call.names_lines()
         && let Err(why) = print_commits(repo, &comparison, page)
     {
-        page.line(format!("The commits between them are not listed: {why}."));
+        page.say(from_no_file(format!("The commits between them are not listed: {why}.")));
     }
     print_changes(call, repo, &changes, page);
     if changes.files.is_empty() && changes.hidden == 0 {
@@ -57,14 +58,14 @@ fn print_commits(repo: &Repo, comparison: &Comparison, page: &mut Page) -> Resul
     let log = repo.log(&repo.between(base, tip)?, LogPage::first(limit))?;
     log.entries.iter().for_each(|entry| commits::headline(page, &entry.commit, None));
     if log.next_step.is_some() {
-        page.line("[and older commits]");
+        page.say("[and older commits]");
     }
     commits::gaps(page, &log.gaps);
     Ok(())
 }
 
 pub fn print_changes(call: &GitHistory, repo: &Repo, changes: &Changes, page: &mut Page) {
-    changes.warnings.iter().for_each(|warning| page.line(warning));
+    changes.warnings.iter().for_each(|warning| page.say(from_no_file(warning)));
     repo.set_time_limit(COUNTING_TIME_LIMIT);
     let files: Vec<MeasuredChange> = changes.files.iter().map(|it| measure(repo, it)).collect();
     file_list::print(&files, changes.hidden, page);
@@ -95,10 +96,10 @@ fn print_named(call: &GitHistory, repo: &Repo, change: &Change, page: &mut Page)
             // From a line earlier, to take in what was deleted just above the first.
             diff.keep_within(slice::from_ref(&(call.start_line.map_or(0, |first| first - 1)..end)));
             if !patch::print_within(page, page.room(), &diff, PatchStyle::FULL) {
-                page.line("[Go on from there with start_line.]");
+                page.say("[Go on from there with start_line.]");
             }
         }
-        Err(why) => page.line(format!("Its lines cannot be shown: {why}.")),
+        Err(why) => page.say(from_no_file(format!("Its lines cannot be shown: {why}."))),
     }
 }
 
@@ -143,6 +144,8 @@ fn print_hunks(repo: &Repo, files: &[MeasuredChange], page: &mut Page) {
     ];
     let remarks: String = remarks.into_iter().flatten().collect();
     if is_cut || !remarks.is_empty() {
-        page.line(format!("[{remarks}Give a file or folder as path to see all of its changes.]"));
+        page.say(from_no_file(format!(
+            "[{remarks}Give a file or folder as path to see all of its changes.]"
+        )));
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::git::Change;
+use crate::sourced::{Sourced, from_no_file, from_path, sourced};
 use crate::text::counted;
 use crate::tools::Page;
 
@@ -28,29 +29,31 @@ pub fn print(files: &[MeasuredChange], hidden: usize, page: &mut Page) {
     if uncounted > 0 {
         summary += &format!("; {uncounted} with lines not counted");
     }
-    page.line(summary + ".");
+    page.say(from_no_file(summary + "."));
 
     // The rest of the page is for hunks.
     let room = page.room() * 2 / 3;
-    let in_full = rows(files, usize::MAX, |files| {
-        files.iter().map(|file| entry(file)).collect::<Vec<_>>().join(", ")
-    });
-    if in_full.len() <= room {
-        return in_full.lines().for_each(|row| page.line(row));
+    let in_full =
+        rows(files, usize::MAX, |files| Sourced::join(files.iter().map(|file| entry(file)), ", "));
+    if in_full.is_empty() {
+        return;
+    } else if in_full.len() <= room {
+        return page.say(in_full);
     }
 
     let deepest = files.iter().map(|file| file.change.path.matches('/').count()).max().unwrap_or(0);
-    let mut folded = (0..=deepest).rev().map(|depth| rows(files, depth, totals));
-    page.line("Too many to name; give a folder as path for its files.");
-    page.line(folded.find(|text| text.len() <= room / 2).unwrap_or_default());
+    let mut folded =
+        (0..=deepest).rev().map(|depth| rows(files, depth, |files| from_no_file(totals(files))));
+    page.say("Too many to name; give a folder as path for its files.");
+    page.say(folded.find(|text| text.len() <= room / 2).unwrap_or_default());
 }
 
 /// Describes the files of each folder, with folders below `depth` counted in the one above.
 fn rows(
     files: &[MeasuredChange],
     depth: usize,
-    describe: impl Fn(&[&MeasuredChange]) -> String,
-) -> String {
+    describe: impl Fn(&[&MeasuredChange]) -> Sourced,
+) -> Sourced {
     let mut folders = BTreeMap::<&str, Vec<&MeasuredChange>>::new();
     for file in files {
         let path = &file.change.path;
@@ -58,15 +61,17 @@ fn rows(
             path.match_indices('/').take(depth).last().map_or("./", |(at, _)| &path[..=at]);
         folders.entry(folder).or_default().push(file);
     }
-    let rows = folders.iter().map(|(folder, files)| format!("{folder}: {}", describe(files)));
-    rows.collect::<Vec<_>>().join("\n")
+    let rows = folders
+        .iter()
+        .map(|(folder, files)| sourced!("{}: {}", from_path(folder, folder), describe(files)));
+    Sourced::join(rows, "\n")
 }
 
-fn entry(file: &MeasuredChange) -> String {
+fn entry(file: &MeasuredChange) -> Sourced {
     let name = file.change.path.rsplit('/').next().unwrap_or_default();
-    let source = file.change.renamed_from.as_ref().map_or(String::new(), |old| {
+    let source = file.change.renamed_from.as_ref().map_or_else(Sourced::default, |old| {
         let folder = old.strip_suffix(name).filter(|folder| folder.ends_with('/'));
-        format!(" from {}", folder.unwrap_or(old))
+        sourced!(" from {}", from_path(old, folder.unwrap_or(old)))
     });
     let size = match &file.counts {
         Ok((0, 0)) if file.change.letter() == 'M' => {
@@ -75,7 +80,8 @@ fn entry(file: &MeasuredChange) -> String {
         Ok(counts) => signed(*counts),
         Err(why) => format!(" ({why})"),
     };
-    format!("{} {name}{source}{size}", file.change.letter())
+    let of_file = |text: String| from_path(&file.change.path, text);
+    sourced!("{}{}{}", of_file(format!("{} {name}", file.change.letter())), source, of_file(size))
 }
 
 fn totals(files: &[&MeasuredChange]) -> String {

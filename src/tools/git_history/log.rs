@@ -9,6 +9,7 @@ use super::commits;
 use super::paging::{Bookmark, print_list};
 use crate::answer::Span;
 use crate::git::{Log, LogEntry, LogPage, Repo, Revisions};
+use crate::sourced::{from_no_file, sourced};
 use crate::tools::{Context, Page};
 
 /// Commits listed by their first line.
@@ -46,7 +47,7 @@ pub fn print(call: &GitHistory, context: &Context, repo: &Repo, page: &mut Page)
         None => vec![logger.of_path(page)?],
     };
     if steps.iter().any(Option::is_some) {
-        page.line(Bookmark { steps, ..logger.start }.line(call));
+        page.say(from_no_file(Bookmark { steps, ..logger.start }.line(call)));
     }
     Ok(())
 }
@@ -58,7 +59,7 @@ impl Logger<'_> {
         if log.entries.is_empty() && log.gaps.is_empty() {
             self.call.check_path(self.context)?;
             let within = self.call.revision.as_deref().unwrap_or(self.repo.tip());
-            page.line(format!("No commit in {within} changed {}.", self.place()));
+            page.say(from_no_file(format!("No commit in {within} changed {}.", self.place())));
         }
         let print = |page: &mut Page, entry: &LogEntry| {
             commits::headline(page, &entry.commit, entry.note.as_deref())
@@ -80,9 +81,9 @@ impl Logger<'_> {
             Span::new(&document.path, first, lines.end - 1).label(document.revision.as_deref());
         let log = self.list(0, MAX_ENTRIES, |at| repo.log_of_lines(revisions, lines, at))?;
 
-        page.line(format!("Commits that changed {span}, newest first:{}", none(&log)));
+        page.about(&document, format!("Commits that changed {span}, newest first:{}", none(&log)));
         if log.is_uncommitted {
-            page.line("These lines also have uncommitted changes; diff shows them.");
+            page.say("These lines also have uncommitted changes; diff shows them.");
         }
         Ok(self.print_entries(page, self.room(page), &log))
     }
@@ -99,18 +100,18 @@ impl Logger<'_> {
         let by_text = self.list(1, MAX_ENTRIES, |at| repo.log_of_text(revisions, query, at))?;
 
         let mut steps = [None; 2];
-        page.line("Not searched: hidden and binary files, and text that is not UTF-8.");
+        page.say("Not searched: hidden and binary files, and text that is not UTF-8.");
         if start.steps[0].is_some() {
-            page.line(format!("\nCommits whose message holds the query:{}", none(&by_message)));
+            page.say(sourced!("\nCommits whose message holds the query:{}", none(&by_message)));
             let share = if by_text.entries.is_empty() { 1 } else { 2 };
             steps[0] = self.print_entries(page, self.room(page) / share, &by_message);
         }
         if start.steps[1].is_some() {
-            page.line(format!(
+            page.say(from_no_file(format!(
                 "\nOther commits that added or removed it, in exactly that case, in {}:{}",
                 self.place(),
                 none(&by_text)
-            ));
+            )));
             steps[1] = self.print_entries(page, self.room(page), &by_text);
         }
         Ok(steps)

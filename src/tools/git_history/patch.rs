@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::git::{FileDiff, touch};
 use crate::search::outline::{Kind, Outline, outline};
+use crate::sourced::{Sourced, from_file, sourced};
 use crate::text::clip;
 use crate::tools::Page;
 use crate::workspace::Document;
@@ -57,9 +58,9 @@ pub fn print_within(page: &mut Page, max_bytes: usize, diff: &FileDiff, style: P
     if diff.hunks.is_empty() || page.room() == 0 {
         return diff.hunks.is_empty();
     }
-    page.line(heading(diff));
+    page.say(heading(diff));
     let printed = Printer { page, floor, diff, style }.hunks();
-    printed.map_err(|line| page.line(format!("[cut at line {line}]"))).is_ok()
+    printed.map_err(|line| page.say(sourced!("[cut at line {}]", line))).is_ok()
 }
 
 /// In place of hunks that are far too long, prints the first line of each definition that they
@@ -84,10 +85,10 @@ pub fn print_digest(page: &mut Page, max_bytes: usize, diff: &FileDiff) -> bool 
     }
 
     let floor = floor(page, max_bytes);
-    page.line(format!("{}, its changed definitions only", heading(diff)));
+    page.say(sourced!("{}, its changed definitions only", heading(diff)));
     let mut printer = Printer { page, floor, diff, style: PatchStyle::FULL };
     if rows.any(|(side, line, sign)| printer.rows(side, line..line + 1, sign).is_err()) {
-        page.line("[and more]");
+        page.say("[and more]");
     }
     true
 }
@@ -96,17 +97,16 @@ fn floor(page: &Page, max_bytes: usize) -> usize {
     (page.room() + CUT_REMARK_BYTES).saturating_sub(max_bytes)
 }
 
-fn heading(diff: &FileDiff) -> String {
+fn heading(diff: &FileDiff) -> Sourced {
+    let of_side = |side: &Document| from_file(side, format!("## {}", side.label()));
     let has_removed = diff.hunks.iter().any(|hunk| !hunk.old.is_empty());
     match (&diff.old, &diff.new) {
         (Some(old), Some(new)) if has_removed => {
             let path = if old.path == new.path { "" } else { &old.path };
             let revision = old.revision.as_deref().unwrap_or_default();
-            format!("## {} (- lines: {path}@{revision})", new.label())
+            sourced!("{} {}", of_side(new), from_file(old, format!("(- lines: {path}@{revision})")))
         }
-        (old, new) => {
-            format!("## {}", new.as_ref().or(old.as_ref()).map(|it| it.label()).unwrap_or_default())
-        }
+        (old, new) => new.as_deref().or(old.as_deref()).map(of_side).unwrap_or_default(),
     }
 }
 
@@ -131,10 +131,12 @@ impl Printer<'_> {
             let start =
                 hunk.new.start.saturating_sub(self.style.context_lines).max(next.unwrap_or(1));
             let around = names.enclosing(hunk.new.start).filter(|it| it.name_line < start);
-            match around {
+            match new.zip(around) {
                 _ if next == Some(start) => {}
-                Some(definition) => self.page.line(format!("@@ {}", definition.qualified)),
-                None if next.is_some() => self.page.line("@@"),
+                Some((new, definition)) => {
+                    self.page.about(new, format!("@@ {}", definition.qualified))
+                }
+                None if next.is_some() => self.page.say("@@"),
                 None => {}
             }
 
@@ -144,7 +146,7 @@ impl Printer<'_> {
             self.rows(old, hunk.old.start..hunk.old.end.min(limit), "-")
                 .map_err(|line| new.map_or(line, |_| hunk.new.start))?;
             if limit < hunk.old.end {
-                self.page.line(format!("[and through line {} removed]", hunk.old.end - 1));
+                self.page.say(sourced!("[and through line {} removed]", hunk.old.end - 1));
             }
             self.rows(new, hunk.new.clone(), "+")?;
             let following = hunks.get(index + 1).map_or(u32::MAX, |it| it.new.start);

@@ -2,9 +2,14 @@
 
 use crate::search::outline::Definition;
 use crate::tools::Page;
+use crate::workspace::Document;
 
 /// Names and lines, with members after their container. If all do not fit, members go first.
-pub fn print<'a>(page: &mut Page, definitions: impl Iterator<Item = &'a Definition> + Clone) {
+pub fn print<'a>(
+    page: &mut Page,
+    document: &Document,
+    definitions: impl Iterator<Item = &'a Definition> + Clone,
+) {
     let outermost = definitions.clone().next().map(|first| first.parent);
     let list = |members: bool| {
         let mut text = String::new();
@@ -22,6 +27,6 @@ pub fn print<'a>(page: &mut Page, definitions: impl Iterator<Item = &'a Definiti
     let text =
         Some(list(true)).filter(|text| text.len() < page.room()).unwrap_or_else(|| list(false));
     if !text.is_empty() {
-        page.line(format!("Outline (read one with `symbol`):{text}"));
+        page.about(document, format!("Outline (read one with `symbol`):{text}"));
     }
 }

@@ -8,6 +8,7 @@ use super::{by_text, contents};
 use crate::search::DefinitionInFile;
 use crate::search::outline::{Definition, has_outline};
 use crate::search::{Role, Search, last_name, role};
+use crate::sourced::{from_file, from_no_file, sourced};
 use crate::tools::pieces::Piece;
 use crate::tools::{Context, Page, leads, related, suggest};
 use crate::workspace::{Document, Listing};
@@ -42,10 +43,12 @@ pub fn in_workspace(symbol: &str, context: &Context) -> Result<Page> {
         return Ok(by_text::print(name, &holders, context));
     }
     let near = suggest::near_spelling(symbol, context);
-    bail!(
-        "No definition of {symbol} is in the workspace.{near} Try search, or give `package` if it is a dependency's. {}",
-        skipped.caveat().unwrap_or_default()
-    );
+    bail!(sourced!(
+        "No definition of {} is in the workspace.{} Try search, or give `package` if it is a dependency's. {}",
+        from_no_file(symbol),
+        near,
+        from_no_file(skipped.caveat().unwrap_or_default())
+    ));
 }
 
 pub fn in_file(symbol: &str, document: &Arc<Document>, context: &Context) -> Result<Page> {
@@ -60,12 +63,13 @@ pub fn in_file(symbol: &str, document: &Arc<Document>, context: &Context) -> Res
     let found = defined_in(document, symbol, context);
     if found.is_empty() {
         let mut contents = Page::new(context.max_bytes / 4);
-        contents::print(&mut contents, context.index.outline(document).definitions.iter());
-        bail!(
-            "{} does not define {symbol}. Leave out `path` to look everywhere.\n{}",
-            document.path,
-            contents.text()
+        contents::print(
+            &mut contents,
+            document,
+            context.index.outline(document).definitions.iter(),
         );
+        let miss = from_file(document, format!("{} does not define {symbol}.", document.path));
+        bail!(sourced!("{} Leave out `path` to look everywhere.\n{}", miss, contents.text()));
     }
     Ok(print(symbol, found, usize::MAX, context))
 }
@@ -93,10 +97,10 @@ fn print(symbol: &str, mut found: Vec<DefinitionInFile>, most: usize, context: &
     }
     if !to_list.is_empty() {
         let which = if to_read.is_empty() { "" } else { " more" };
-        page.line(format!(
+        page.say(from_no_file(format!(
             "{}{which} definitions of {symbol}; give `path` or a qualified name to read one:",
             to_list.len()
-        ));
+        )));
         for (document, Definition { qualified, name_line, .. }) in to_list.iter().take(MAX_LISTED) {
             if !page.lines_shown(document).contains(name_line) {
                 page.brief(document, *name_line, &format!("{qualified} {}:", document.label()));
@@ -136,15 +140,15 @@ fn show(page: &mut Page, document: &Arc<Document>, definition: &Definition, cont
     let last = page.passage(document, start_line, wanted.min(end_line), &title);
     if last < end_line {
         let (name, path, next) = (&definition.name, &document.path, last + 1);
-        page.line(format!("[{name} goes on in {path}:{next}-{end_line}.]"));
+        page.about(document, format!("[{name} goes on in {path}:{next}-{end_line}.]"));
     }
 
     if is_outlined {
-        contents::print(page, members);
+        contents::print(page, document, members);
     } else if last == end_line {
         let called = leads::fitting(related::print(page, &piece, context), CALLED_BYTES);
         if !called.is_empty() {
-            page.line("It also calls (matched by name):");
+            page.say("It also calls (matched by name):");
             leads::print(page, &called);
         }
     }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::tally::MatchTally;
 use crate::search::outline::{Definition, Kind, Outline};
 use crate::search::{FileMatches, Pattern, Role};
+use crate::sourced::{Sourced, from_no_file, from_path, sourced};
 use crate::text::counted;
 use crate::tools::pieces::short_name;
 use crate::tools::{Context, Page};
@@ -55,7 +56,8 @@ struct Report<'a> {
 pub fn write(page: &mut Page, tally: &MatchTally<'_>, context: &Context) {
     let MatchTally { lines, files, pattern, .. } = *tally;
     let matches = if lines == 1 { "match" } else { "matches" };
-    page.line(format!("{lines} text {matches} in {}: {}", counted(files, "file"), tally.folders()));
+    let files = from_no_file(counted(files, "file"));
+    page.say(sourced!("{} text {} in {}: {}", lines, matches, files, tally.folders()));
 
     let best = tally.best_files();
     let shares = share_out(best.iter().map(|&(role, it)| FileShare::new(role, it, page)).collect());
@@ -69,19 +71,24 @@ pub fn write(page: &mut Page, tally: &MatchTally<'_>, context: &Context) {
 
     let left_out = lines - counts.iter().sum::<usize>();
     if left_out > 0 {
-        page.line(format!("[{left_out} more are not shown: narrow the pattern, or give a glob.]"));
+        page.say(sourced!(
+            "[{} more are not shown: narrow the pattern, or give a glob.]",
+            left_out
+        ));
     }
     if left_out > 0 && (1..lines).contains(&tally.derived_lines) {
-        page.line(format!(
+        page.say(sourced!(
             "{} are in copies, translations or generated files.",
             tally.derived_lines
         ));
     }
     let next = best[counts.len()..].iter().take(MAX_FILES_NAMED);
-    let next: Vec<_> =
-        next.map(|(_, it)| format!("{} {}", it.document.path, it.lines.len())).collect();
+    let next = next.map(|(_, FileMatches { document, lines })| {
+        from_path(&document.path, format!("{} {}", document.path, lines.len()))
+    });
+    let next = Sourced::join(next, ", ");
     if !next.is_empty() {
-        page.line(format!("Next files: {}", next.join(", ")));
+        page.say(sourced!("Next files: {}", next));
     }
 }
 
@@ -130,10 +137,11 @@ impl Report<'_> {
         let mut section = Page::new(page.room());
         let count = new.len() + elsewhere.len();
         let count = if count < *total { format!(" ({count} of {total})") } else { String::new() };
-        section.line(format!("## {}{count}{}", document.label(), Page::remarks(document)));
+        section
+            .about(document, format!("## {}{count}{}", document.label(), Page::remarks(document)));
         if !elsewhere.is_empty() {
             let numbers: Vec<_> = elsewhere.iter().take(MAX_MATCHES).map(u32::to_string).collect();
-            section.shown_elsewhere(&numbers.join(", "));
+            section.shown_elsewhere(document, &numbers.join(", "));
         }
 
         let (mut printed, mut heading) = (page.lines_shown(document), None);
@@ -143,7 +151,7 @@ impl Report<'_> {
             }
             let enclosing = heading_for(document, outline, number);
             if enclosing != heading {
-                section.line(enclosing.as_deref().unwrap_or("at the top level"));
+                section.about(document, enclosing.as_deref().unwrap_or("at the top level"));
                 heading = enclosing;
             }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use crate::search::{FileMatches, Pattern, Role, Shortlist, declared_name, role_of_document};
+use crate::sourced::{Sourced, from_path, sourced};
 
 /// Those that are shown, and some more that are only named.
 const MAX_KEPT: usize = 50;
@@ -64,7 +65,7 @@ impl<'a> MatchTally<'a> {
     }
 
     /// The lines in each folder, at the greatest depth that keeps the list short.
-    pub fn folders(&self) -> String {
+    pub fn folders(&self) -> Sourced {
         let at_depth = |depth: usize| {
             let mut totals = BTreeMap::<_, usize>::new();
             for (folder, lines) in &self.by_folder {
@@ -82,12 +83,13 @@ impl<'a> MatchTally<'a> {
         totals.sort_by_key(|&(_, lines)| std::cmp::Reverse(lines));
         let rest: usize = totals.iter().skip(MAX_FOLDERS).map(|(_, lines)| lines).sum();
         totals.truncate(MAX_FOLDERS);
-        totals.extend((rest > 0).then_some(("others", rest)));
 
-        let entry = |(folder, lines): &(&str, usize)| {
-            format!("{} {lines}", if folder.is_empty() { "./" } else { folder })
+        let entry = |&(folder, lines): &(&str, usize)| match folder {
+            "" => sourced!("./ {}", lines),
+            _ => from_path(folder, format!("{folder} {lines}")),
         };
-        totals.iter().map(entry).collect::<Vec<_>>().join(", ")
+        let others = (rest > 0).then(|| sourced!("others {}", rest));
+        Sourced::join(totals.iter().map(entry).chain(others), ", ")
     }
 
     fn fit(&self, line: &str) -> Fit {

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::trace::{Chapter, Trail};
 use crate::git::{Commit, FileDiff, Repo};
+use crate::sourced::{from_no_file, sourced};
 use crate::text::counted;
 use crate::tools::Page;
 use crate::tools::git_history::commits;
@@ -175,12 +176,12 @@ fn spell_lines(mut lines: Vec<u32>) -> Option<String> {
 impl Story {
     /// The commits that are given in detail share the room.
     pub fn print(&self, page: &mut Page) {
-        self.caveats.iter().for_each(|caveat| page.line(caveat));
+        self.caveats.iter().for_each(|caveat| page.say(from_no_file(caveat)));
         let detailed = self.parts.iter().filter(|part| part.is_detailed);
         let share = page.room() / (detailed.map(|part| part.commits.len()).sum::<usize>() + 1);
 
         for StoryPart { title, commits, is_detailed } in &self.parts {
-            page.line(format!("\n{title}:"));
+            page.say(sourced!("\n{}:", *title));
             for Told { commit, note, diff } in commits {
                 commits::headline(page, commit, note.as_deref());
                 if *is_detailed {
@@ -193,7 +194,7 @@ impl Story {
             }
         }
 
-        self.remarks.iter().for_each(|remark| page.line(remark));
+        self.remarks.iter().for_each(|remark| page.say(from_no_file(remark)));
         for id in &self.commit_ids {
             if page.text().contains(id) {
                 page.commit(id);
