@@ -107,7 +107,7 @@ impl Repo<'_> {
             }
 
             let mut names: Vec<_> =
-                pair.files().filter_map(|file| self.visible_path(&file.path)).collect();
+                pair.files().filter_map(|file| self.name_of(file).ok()).collect();
             names.dedup();
             let path = names.pop().unwrap_or_default();
             changes.files.push(Change { path, renamed_from: names.pop(), pair });

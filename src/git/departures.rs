@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::pair::FilePair;
 use super::repo::Repo;
+use super::tree::leads_to_any;
 use crate::workspace::{View, with_slashes, work_tree};
 
 /// Bounds the search for a file that was renamed again and again, or in a circle.
@@ -52,7 +53,7 @@ pub fn new_files(view: &View, near: &str, cancel: &CancellationToken) -> Option<
     let repo = Repo::open(view, Some(near), cancel.clone()).ok()?;
     let head = repo.git.refname_to_id("HEAD").ok()?;
     let changes = repo.changes_on_disk(Some(head), &repo.root_folder).unwrap_or_default();
-    Some(added(&changes).filter_map(|path| repo.visible_path(path)).collect())
+    Some(added(&changes).filter_map(|path| repo.name_today(path)).collect())
 }
 
 /// Departures by path, with all paths from the top of the work tree and not yet judged by the policy.
@@ -101,10 +102,7 @@ impl Repo<'_> {
             }
 
             let parent = commit.parent(0)?;
-            let leads_to_sought = |path: &str| {
-                sought.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
-            };
-            let changes = self.changes_where(Some(&parent), &commit, &leads_to_sought)?;
+            let changes = self.changes_where(Some(&parent), &commit, &leads_to_any(&sought))?;
             if changes.iter().any(|it| it.new.is_none() && sought.contains(it.path())) {
                 self.record(self.changes_between(Some(&parent), &commit, "")?, &mut sought, found)?;
             }
@@ -139,7 +137,7 @@ impl Repo<'_> {
         });
         let last = renames.take(MAX_RENAMES).last()?;
 
-        let today = |path: &String| self.visible_path(path).filter(|_| self.is_on_disk(path));
+        let today = |path: &String| self.name_today(path).filter(|_| self.is_on_disk(path));
         Some(Departure {
             renamed_to: last.renamed_to.as_ref().and_then(today),
             added: last.added.iter().filter_map(today).collect(),

@@ -23,8 +23,8 @@ pub enum HistoryError {
     TooLarge,
     #[error("git stores it through a filter, such as LFS, which askbase does not run")]
     Filtered,
-    #[error("the file policy hides the file's earlier versions")]
-    Hidden,
+    #[error("the file policy hides that version of the file, as {0}")]
+    Hidden(String),
     #[error("{0}")]
     Unreadable(String),
 }
@@ -38,7 +38,7 @@ impl HistoryError {
             Self::Binary => "binary",
             Self::TooLarge => "over 8 MB",
             Self::Filtered => "stored through a filter",
-            Self::Hidden => "hidden",
+            Self::Hidden(_) => "hidden",
             Self::Unreadable(_) => "unreadable",
         }
     }

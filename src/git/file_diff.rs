@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::hunks::{self, Hunk, Ties};
 use super::pair::{DiffSide, FilePair};
-use super::repo::MAX_BLOB_BYTES;
 use super::{HistoryError, Repo};
-use crate::workspace::{Document, FileError, abbreviated};
+use crate::workspace::Document;
 
 pub struct FileDiff {
     /// None if the file was added.
@@ -55,7 +54,7 @@ impl FileDiff {
 
 impl Repo<'_> {
     pub(super) fn diff_of(&self, pair: &FilePair, ties: Ties) -> Result<FileDiff, HistoryError> {
-        let read = |file| self.read_side(file);
+        let read = |file| self.read(file);
         let old = pair.old.as_ref().map(read).transpose()?;
         let new = pair.new.as_ref().map(read).transpose()?;
         let [old_text, new_text] =
@@ -67,25 +66,5 @@ impl Repo<'_> {
         }
         let hunks = hunks::between(old_text, new_text, ties)?;
         Ok(FileDiff { old, new, hunks })
-    }
-
-    pub(super) fn read_side(&self, file: &DiffSide) -> Result<Arc<Document>, HistoryError> {
-        let Some(commit) = file.commit else { return self.text_today(file) };
-        let document = self.document(&self.visible(file)?, file.id)?;
-        Ok(Arc::new(document.at_revision(abbreviated(commit))))
-    }
-
-    /// The user's text, without what this run has proposed.
-    pub(super) fn text_today(&self, file: &DiffSide) -> Result<Arc<Document>, HistoryError> {
-        match self.view.read_unstaged(&self.visible(file)?) {
-            Ok(document) if document.text().len() <= MAX_BLOB_BYTES => Ok(document),
-            Ok(_) | Err(FileError::TooLarge(_)) => Err(HistoryError::TooLarge),
-            Err(FileError::Binary(_)) => Err(HistoryError::Binary),
-            Err(error) => Err(HistoryError::Unreadable(error.to_string())),
-        }
-    }
-
-    fn visible(&self, file: &DiffSide) -> Result<String, HistoryError> {
-        self.visible_path(&file.path).ok_or(HistoryError::Hidden)
     }
 }

@@ -37,7 +37,7 @@ impl Repo<'_> {
         pairs.retain(|pair| {
             let sameness = self.judge_filtered(pair, index);
             if sameness == Some(Sameness::SameSize) && is_within(pair.path(), &self.target) {
-                unsure.extend(self.visible_path(pair.path()));
+                unsure.extend(self.name_today(pair.path()));
             }
             sameness.is_none()
         });

@@ -25,7 +25,7 @@ impl Repo<'_> {
         // Uncommitted work may have moved the file away, and put a new one in its place.
         if !start.hunks.is_empty()
             && let Some(committed) = self.file_in(start.revisions.tip.oid, &start.path)?
-            && self.became_hidden(&committed)?
+            && self.was_moved_to_hidden(&committed)?
         {
             return Ok(log);
         }

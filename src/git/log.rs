@@ -6,7 +6,7 @@ use anyhow::Result;
 use git2::Oid;
 use rustc_hash::FxHashSet;
 
-use super::walk::PathChange;
+use super::walk::{PathChange, PathVersion};
 use super::{Commit, FileDiff, Gap, HistoryError, Repo, Revisions};
 
 const FILE_ADDED: &str = "file added";
@@ -104,31 +104,33 @@ impl Repo<'_> {
         let tip = self.git.find_commit(revisions.tip.oid)?;
         let target = self.path_version(tip, &self.target.as_str().into(), None)?;
         let is_folder = target.entry().is_some() && target.blob().is_none();
-        let gaps = if is_folder {
-            let stops = self.walk::<()>(revisions, &self.target, Vec::new(), |change, _| {
+        let stops = if is_folder {
+            self.walk::<()>(revisions, &self.target, Vec::new(), |change, _| {
                 let to_every_parent = vec![Some(Vec::new()); change.parents.len()];
                 Ok(visit(change)?.map_continue(|()| to_every_parent))
-            })?;
-            stops.into_iter().map(|(gap, _)| gap).collect()
+            })?
         } else {
-            self.walk_file(revisions, visit)?
+            self.walk_every_branch(revisions, visit)?
         };
-        log.gaps.extend(gaps);
+        log.gaps.extend(stops.into_iter().map(|(gap, _)| gap));
         Ok(log)
     }
 
     pub(super) fn entry(&self, change: &PathChange<'_, '_>) -> LogEntry {
         let PathChange { version, parents } = change;
-        let name = |path| self.visible_path(path).unwrap_or("a hidden path".to_owned());
+        let name = |version: &PathVersion| {
+            let name = version.file().and_then(|file| self.name_of(&file).ok());
+            name.unwrap_or("a hidden path".to_owned())
+        };
         let note = match (parents.iter().find(|parent| parent.blob().is_some()), version.blob()) {
             (None, Some(_)) => Some(FILE_ADDED.to_owned()),
             (Some(_), None) if *version.path == self.target => Some("file deleted".to_owned()),
-            (Some(_), None) => Some(format!("deleted {}", name(&version.path))),
+            (Some(last), None) => Some(format!("deleted {}", name(last))),
             (Some(source), _) if source.path != version.path => {
                 let is_kept =
                     matches!(self.file_in(version.commit.id(), &source.path), Ok(Some(_)));
                 let how = if is_kept { "copied" } else { "renamed" };
-                Some(format!("{how} from {}", name(&source.path)))
+                Some(format!("{how} from {}", name(source)))
             }
             _ => None,
         };

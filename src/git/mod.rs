@@ -1,22 +1,23 @@
 //! History, read through libgit2's object store with walks of our own, which can be stopped.
 //!
-//! Invariants: nothing here fetches, runs anything, or writes outside the cache. A name from history leaves only
-//! through [`Repo::visible_path`], and text only as a masked `Document` of a path that the policy shows.
+//! Invariants: nothing here fetches, runs anything, or writes outside the cache. A file's name or text
+//! leaves only through `gate.rs`, and text only as a masked `Document`.
 
 mod blame;
 mod changes;
 mod commit;
 mod departures;
-mod earlier_names;
 mod error;
 mod file_diff;
-mod file_walk;
 mod filtered;
+mod gate;
 mod hunks;
 mod line_log;
 mod log;
 mod move_cache;
+mod moves;
 mod pair;
+mod path_walk;
 mod pushed;
 mod renames;
 mod repo;
@@ -59,7 +60,7 @@ pub fn moved_to_hidden<'a>(
         let disk = view.locate(path).ok().filter(|place| !place.read_only)?.disk;
         let open = || Repo::open(view, Some(path), CancellationToken::new()).ok();
         let repo = repos.entry(view.repository_of(&disk)?.to_owned()).or_insert_with(open);
-        repo.as_ref()?.was_moved_to_hidden(&disk, revision).ok()
+        repo.as_ref()?.was_read_before_a_move(&disk, revision).ok()
     };
 
     let mut known = view.moved_to_hidden.lock();

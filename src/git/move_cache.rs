@@ -4,13 +4,12 @@
 //! Invariant: an outcome is kept with all that the file policy said on the way to it, and is used
 //! again only if the policy still says the same.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rustc_hash::FxHashSet;
+use git2::Oid;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -18,7 +17,7 @@ use super::{HistoryError, Repo};
 use crate::config::{cache_dir, create_private_dir};
 
 /// Raise this with any change to the stored shape or to the search.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// A new outcome takes the place of the one in its slot, which bounds the cache.
 const SLOTS: u64 = 64;
 const FOLDER: &str = "moves";
@@ -26,9 +25,9 @@ const FOLDER: &str = "moves";
 #[derive(Serialize, Deserialize)]
 struct KnownMoves {
     key: u64,
-    /// Whether a rule hid each path that was asked about.
-    verdicts: BTreeMap<String, bool>,
-    moved: FxHashSet<String>,
+    /// Whether a rule hid each path that was asked about, in a commit or today.
+    verdicts: Vec<(Option<String>, String, bool)>,
+    moved: Vec<String>,
 }
 
 impl Repo<'_> {
@@ -36,23 +35,27 @@ impl Repo<'_> {
     pub(super) fn cached_moves(
         &self,
         inputs: impl Hash,
-        search: impl FnOnce() -> Result<FxHashSet<String>, HistoryError>,
-    ) -> Result<FxHashSet<String>, HistoryError> {
+        search: impl FnOnce() -> Result<Vec<String>, HistoryError>,
+    ) -> Result<Vec<String>, HistoryError> {
         let mut hasher = Xxh3::new();
         (FORMAT, &self.top, inputs).hash(&mut hasher);
         let key = hasher.finish();
 
-        let still_holds = |known: &KnownMoves| {
-            known.key == key
-                && known.verdicts.iter().all(|(path, hid)| self.rules_hide(path) == *hid)
+        let is_same = |(commit, path, hid): &(Option<String>, String, bool)| {
+            let id =
+                commit.as_ref().and_then(|it| Oid::from_str_ext(it, self.git.object_format()).ok());
+            self.rules_hide(id, path) == *hid
         };
+        let still_holds =
+            |known: &KnownMoves| known.key == key && known.verdicts.iter().all(is_same);
         if let Some(known) = load(key).ok().filter(still_holds) {
             return Ok(known.moved);
         }
 
-        self.verdicts.take();
         let moved = search()?;
-        let known = KnownMoves { key, verdicts: self.verdicts.take(), moved };
+        let verdicts = self.verdicts.take().into_iter();
+        let verdicts = verdicts.map(|((id, path), hid)| (id.map(|it| it.to_string()), path, hid));
+        let known = KnownMoves { key, verdicts: verdicts.collect(), moved };
         // Without a cache, the next run only has to search again.
         save(&known).ok();
         Ok(known.moved)

@@ -10,6 +10,7 @@ pub struct DiffSide {
     /// A blob, or a submodule's commit. For a file on disk, git may not have that object.
     pub id: Oid,
     pub is_submodule: bool,
+    pub is_link: bool,
     /// None for today's file.
     pub commit: Option<Oid>,
 }
@@ -22,8 +23,10 @@ pub struct FilePair {
 }
 
 impl DiffSide {
-    pub fn in_commit(commit: Oid, path: &str, id: Oid) -> Self {
-        Self { path: path.to_owned(), id, is_submodule: false, commit: Some(commit) }
+    /// A file on disk or in a buffer, for which git has no id.
+    pub fn today(path: &str) -> Self {
+        let (path, id) = (path.to_owned(), Oid::ZERO_SHA1);
+        Self { path, id, is_submodule: false, is_link: false, commit: None }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What the remotes have, as far as the remote-tracking refs tell.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use git2::Oid;
 use rustc_hash::FxHashSet;
@@ -73,7 +75,7 @@ impl Repo<'_> {
 
     /// The target file in a commit, if it is there, and whether a code host numbers its lines as
     /// askbase does.
-    pub fn hosted_file(&self, commit: &Commit) -> Result<Option<(Document, bool)>> {
+    pub fn hosted_file(&self, commit: &Commit) -> Result<Option<(Arc<Document>, bool)>> {
         let Some(file) = self.file_in(commit.oid, &self.target)? else { return Ok(None) };
         let document = self.file_at(commit)?;
 

@@ -91,7 +91,7 @@ impl Repo<'_> {
 
     fn chunks(&self, file: &DiffSide) -> Result<Chunks, HistoryError> {
         self.check_time()?;
-        let today = file.commit.is_none().then(|| self.text_today(file).ok()).flatten();
+        let today = file.commit.is_none().then(|| self.read(file).ok()).flatten();
         match (today, self.blob(file.id)) {
             (Some(document), _) => Ok(Chunks::of(document.text().as_bytes())),
             (None, Ok(blob)) => Ok(Chunks::of(blob.content())),

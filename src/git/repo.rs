@@ -1,4 +1,4 @@
-//! The repository that holds a workspace path, and the file policy over its history.
+//! The repository that holds a workspace path.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_util::sync::CancellationToken;
 
 use super::HistoryError;
-use crate::workspace::{Decoded, Document, Root, View, open_repository, with_slashes};
+use crate::workspace::{Decoded, Root, View, open_repository, with_slashes};
 
 /// One diff cannot be interrupted, so its input is bounded.
 pub(super) const MAX_BLOB_BYTES: usize = 8 << 20;
@@ -38,25 +38,34 @@ pub struct Repo<'v> {
     pub(super) viewed_commit: Option<&'v str>,
     cancel: CancellationToken,
     deadline: Cell<Instant>,
-    names: RefCell<FxHashMap<String, Option<String>>>,
+    pub(super) rules: RefCell<KnownRules>,
     pub(super) hidden_moves: RefCell<HiddenMoves>,
     /// All that [`Self::rules_hide`] has answered.
-    pub(super) verdicts: RefCell<BTreeMap<String, bool>>,
+    pub(super) verdicts: RefCell<BTreeMap<(Option<Oid>, String), bool>>,
     /// A walk reads each version twice in a row: as the old side, then as the new.
     last_text: RefCell<Option<(Oid, Rc<str>)>>,
+}
+
+/// The views by which the gate judges old files. Most commits have the same rules, and share one.
+#[derive(Default)]
+pub(super) struct KnownRules {
+    pub by_folder: FxHashMap<(Oid, PathBuf), Rc<View>>,
+    pub by_content: FxHashMap<u128, Rc<View>>,
 }
 
 /// What one request has learnt of moves to hidden paths.
 #[derive(Default)]
 pub(super) struct HiddenMoves {
-    /// Every path that is known to have led to a hidden one.
-    pub all: FxHashSet<String>,
-    /// Those that uncommitted work moves, once it has been looked at.
-    pub uncommitted: Option<Vec<String>>,
-    /// Those that each commit moved.
-    pub moved_by: FxHashMap<Oid, Vec<String>>,
-    /// Those that were moved at some time after each commit.
-    pub moved_after: FxHashMap<Oid, FxHashSet<String>>,
+    /// Each path that led to a hidden one, with the commits that moved it. None is uncommitted work.
+    pub moved_by: FxHashMap<String, Vec<Option<Oid>>>,
+    pub knows_uncommitted: bool,
+    /// The commits whose successors have all been searched.
+    pub searched_to: FxHashSet<Oid>,
+    /// The last of those that `HEAD` leads to. The next search goes on from there.
+    pub frontier: Option<Oid>,
+    /// The commits that were searched on the way from `HEAD`, and on other branches.
+    pub on_head: FxHashSet<Oid>,
+    pub elsewhere: FxHashSet<Oid>,
     /// Hidden files and their earlier names, until the commit that added each one is found.
     pub untraced: Option<BTreeSet<String>>,
 }
@@ -94,7 +103,7 @@ impl<'v> Repo<'v> {
             path: place.path,
             cancel,
             deadline: Cell::new(Instant::now() + DEFAULT_TIME_LIMIT),
-            names: RefCell::default(),
+            rules: RefCell::default(),
             hidden_moves: RefCell::default(),
             verdicts: RefCell::default(),
             last_text: RefCell::default(),
@@ -123,28 +132,6 @@ impl<'v> Repo<'v> {
             false if Instant::now() >= self.deadline.get() => Err(HistoryError::Deadline),
             false => Ok(()),
         }
-    }
-
-    /// The workspace path of a path in the repository, if today's policy shows it.
-    pub(super) fn visible_path(&self, path: &str) -> Option<String> {
-        let judge = || {
-            let disk = self.top.join(path);
-            let place = self.view.locate(disk.to_str()?).ok()?;
-            // Behind a link, the policy has judged some other file.
-            (place.disk == disk && !place.read_only).then_some(place.path)
-        };
-        self.names.borrow_mut().entry(path.to_owned()).or_insert_with(judge).clone()
-    }
-
-    /// Whether a rule hides a path in the repository, even one outside the root.
-    pub(super) fn rules_hide(&self, path: &str) -> bool {
-        let judge = || self.view.rules_hide(&self.top.join(path));
-        *self.verdicts.borrow_mut().entry(path.to_owned()).or_insert_with(judge)
-    }
-
-    /// `name` comes from [`Self::visible_path`].
-    pub(super) fn document(&self, name: &str, blob: Oid) -> Result<Document, HistoryError> {
-        Document::decode(name, self.blob(blob)?.content()).map_err(|_| HistoryError::Binary)
     }
 
     /// Unmasked text, to match lines by. A version that is binary has no lines.

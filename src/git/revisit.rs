@@ -39,7 +39,7 @@ pub struct PastEdit {
 pub struct FormerHome {
     pub before: PastFile,
     /// None if the commit deleted it.
-    pub after: Option<Document>,
+    pub after: Option<Arc<Document>>,
 }
 
 impl Repo<'_> {
@@ -67,10 +67,6 @@ impl Repo<'_> {
         let mut found = None;
         let start = self.revisions_to(file)?;
         let stops = self.walk(&start, &file.side.path, vec![lines], |change, lines| {
-            if self.replaces_hidden_file(&change)? {
-                return Err(HistoryError::Hidden);
-            }
-
             let lines = &lines[0];
             let touches = |other: &Range<u32>| hunks::touch(other, lines);
             let diffs = self.hunks_by_parent(&change, Ties::ByIndentation, touches)?;
@@ -155,7 +151,7 @@ impl Repo<'_> {
         let mut shown = Vec::new();
         for (_, old, pair) in homes.into_iter().take(MAX_FORMER_HOMES) {
             if self.shows(&pair)? {
-                let after = pair.new.and_then(|new| self.document(&new.path, new.id).ok());
+                let after = pair.new.and_then(|new| self.read(&new).ok());
                 shown.push(FormerHome { before: self.past_file(old)?, after });
             }
         }
@@ -197,7 +193,7 @@ impl Repo<'_> {
     }
 
     fn past_file(&self, side: DiffSide) -> Result<PastFile, HistoryError> {
-        Ok(PastFile { document: self.read_side(&side)?, side })
+        Ok(PastFile { document: self.read(&side)?, side })
     }
 }
 

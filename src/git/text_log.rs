@@ -121,10 +121,7 @@ impl<'a> TextSearch<'a> {
         let count = match self.repo.text(file.id) {
             // Masking is slow and adds no match, so most files can be ruled out before it.
             Ok(text) if self.finder.find(text.as_bytes()).is_none() => 0,
-            Ok(_) => {
-                let document = self.repo.document(&file.path, file.id)?;
-                self.finder.find_iter(document.text().as_bytes()).count()
-            }
+            Ok(_) => self.repo.occurrences(file, &self.finder)?,
             Err(HistoryError::TooLarge) => 0,
             Err(why) => return Err(why),
         };

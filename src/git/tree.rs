@@ -1,6 +1,6 @@
 //! Looks into trees, never opening a folder that is the same on both sides.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use git2::{ObjectType, Oid};
 
@@ -44,6 +44,17 @@ impl TreeEntry {
 
     pub fn blob(self) -> Option<Oid> {
         (self.kind() == ObjectType::Blob).then_some(self.id)
+    }
+
+    /// This entry as a file or a submodule at a path of a commit. None for a folder.
+    pub fn at(self, commit: Option<Oid>, path: &str) -> Option<DiffSide> {
+        self.tree().is_none().then(|| DiffSide {
+            path: path.to_owned(),
+            id: self.id,
+            is_submodule: self.blob().is_none(),
+            is_link: self.mode == i32::from(git2::FileMode::Link),
+            commit,
+        })
     }
 
     fn tree(self) -> Option<Oid> {
@@ -91,7 +102,7 @@ impl Repo<'_> {
         path: &str,
     ) -> Result<Option<DiffSide>, HistoryError> {
         let entries = self.entries_along(&self.git.find_commit(commit)?, path, None)?;
-        Ok(entries.end().and_then(TreeEntry::blob).map(|id| DiffSide::in_commit(commit, path, id)))
+        Ok(entries.end().and_then(|it| it.at(Some(commit), path)).filter(|it| !it.is_submodule))
     }
 
     /// The files within `folder` that differ between two commits, with renames not yet paired.
@@ -133,6 +144,11 @@ impl Repo<'_> {
     }
 }
 
+/// Wants these files, and the folders that hold them.
+pub(super) fn leads_to_any(files: &BTreeSet<String>) -> impl Fn(&str) -> bool {
+    |path| files.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
+}
+
 /// Each array holds the old side, then the new.
 struct TreeDiff<'a> {
     repo: &'a Repo<'a>,
@@ -152,16 +168,7 @@ impl TreeDiff<'_> {
             return Ok(());
         }
 
-        let [old, new] = [0, 1].map(|side| {
-            let item = sides[side].filter(|item| item.tree().is_none())?;
-            let is_submodule = item.blob().is_none();
-            Some(DiffSide {
-                path: path.to_owned(),
-                id: item.id,
-                is_submodule,
-                commit: self.commits[side],
-            })
-        });
+        let [old, new] = [0, 1].map(|side| sides[side]?.at(self.commits[side], path));
         if old.is_some() || new.is_some() {
             self.pairs.push(FilePair { old, new });
         }

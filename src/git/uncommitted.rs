@@ -57,7 +57,8 @@ impl Repo<'_> {
         let side = |file: git2::DiffFile<'_>, commit| {
             let path = String::from_utf8_lossy(file.path_bytes()?).trim_end_matches('/').to_owned();
             let is_submodule = matches!(file.mode(), FileMode::Commit | FileMode::Tree);
-            file.exists().then(|| DiffSide { path, id: file.id(), is_submodule, commit })
+            let is_link = file.mode() == FileMode::Link;
+            file.exists().then(|| DiffSide { path, id: file.id(), is_submodule, is_link, commit })
         };
         let pair = |delta: git2::DiffDelta<'_>| FilePair {
             old: side(delta.old_file(), base),
@@ -76,8 +77,7 @@ impl Repo<'_> {
             }
 
             let old = base.map(|base| self.file_in(base, &path)).transpose()?.flatten();
-            let new = DiffSide { path, id: Oid::ZERO_SHA1, is_submodule: false, commit: None };
-            let pair = FilePair { old, new: Some(new) };
+            let pair = FilePair { old, new: Some(DiffSide::today(&path)) };
             // An open buffer need not have been edited.
             if self.diff_of(&pair, Ties::ByIndentation).is_ok_and(|diff| !diff.hunks.is_empty()) {
                 pairs.push(pair);

@@ -60,7 +60,7 @@ pub fn read_at(view: &View, path: &str, revision: &str) -> Result<Arc<Document>>
     }
 
     let repo = Repo::open(view, Some(path), cancel)?;
-    Ok(repo.file_at(&repo.resolve(revision)?)?.into())
+    repo.file_at(&repo.resolve(revision)?)
 }
 
 impl Repo<'_> {

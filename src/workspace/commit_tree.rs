@@ -3,16 +3,21 @@
 //! Each has the path that it would have in a checkout, so the file policy judges it as it judges a
 //! file on disk. No link or submodule is followed.
 
+use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use git2::{ErrorCode, FileMode, Oid, Repository};
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::objects::{Blobs, MISSING_OBJECTS, abbreviated};
 use super::paths::{MAX_PATH_BYTES, without_dots};
+use super::policy::folders_down;
 use super::{FileError, MAX_FILE_BYTES, MAX_FILES, Stamp, with_slashes};
 use crate::answer::Revision;
+use crate::config::WORKSPACE_FILE;
 
 pub struct CommitTree {
     pub revision: Revision,
@@ -21,6 +26,7 @@ pub struct CommitTree {
     pub(super) blobs: Blobs,
 }
 
+#[derive(Hash)]
 pub struct TreeItem {
     pub name: String,
     /// None if no checkout could have that name.
@@ -29,7 +35,7 @@ pub struct TreeItem {
 }
 
 /// What a folder holds under one name, on disk or in a commit.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum EntryKind {
     File,
     Folder,
@@ -78,6 +84,60 @@ impl CommitTree {
         );
         let revision = Revision { name: name.to_owned(), commit: abbreviated(commit) };
         Ok(Self { revision, folders, blobs: Blobs::of(git) })
+    }
+
+    /// Only the files of rules that a commit has in a folder and above it, and those that they link to.
+    pub fn rules_down_to(
+        git: &Repository,
+        commit: Oid,
+        top: &Path,
+        folder: &Path,
+    ) -> Result<Self, git2::Error> {
+        let whole = git.find_commit(commit)?.tree()?;
+        let (mut tree, mut folders) = (whole.clone(), FxHashMap::<_, Vec<_>>::default());
+        let mut keep = |file: &Path, item| {
+            let items = folders.entry(file.parent().unwrap_or(top).to_owned()).or_default();
+            items.push(item);
+            items.sort_by(|a: &TreeItem, b| a.name.cmp(&b.name));
+        };
+
+        for step in folders_down(top, folder) {
+            if let Some(name) = step.file_name().filter(|_| step != top) {
+                match tree.get_name_bytes(name.as_encoded_bytes()).map(|it| TreeItem::of(&it)) {
+                    Some(TreeItem { kind: Some(EntryKind::Folder), id, .. }) => {
+                        tree = git.find_tree(id)?
+                    }
+                    // Rules see a submodule as a folder.
+                    _ => {
+                        folders.entry(step.to_owned()).or_default();
+                        break;
+                    }
+                }
+            }
+
+            for entry in [WORKSPACE_FILE, ".ignore"].iter().filter_map(|it| tree.get_name(it)) {
+                let item = TreeItem::of(&entry);
+                if item.kind == Some(EntryKind::Link) {
+                    let link = git.find_blob(item.id)?;
+                    let target =
+                        without_dots(&step.join(&*String::from_utf8_lossy(link.content())));
+                    let entry =
+                        target.strip_prefix(top).ok().and_then(|it| whole.get_path(it).ok());
+                    entry.iter().for_each(|entry| keep(&target, TreeItem::of(entry)));
+                }
+                keep(&step.join(&item.name), item);
+            }
+        }
+
+        let revision = Revision { name: abbreviated(commit), commit: abbreviated(commit) };
+        Ok(Self { revision, folders, blobs: Blobs::of(git) })
+    }
+
+    /// Equal for trees that hold the same files.
+    pub fn fingerprint(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        BTreeMap::from_iter(&self.folders).hash(&mut hasher);
+        hasher.digest128()
     }
 
     /// Fails if a partial clone lacked a file that was needed.

@@ -70,6 +70,13 @@ impl View {
         Self { today: Some(self.clone()), roots_left_out, ..view }
     }
 
+    /// A view that only judges paths, by today's rules and those in `rules`. It follows no link.
+    pub fn under_rules(&self, rules: CommitTree) -> Self {
+        let (rules, mut roots) = (Arc::new(rules), self.roots.to_vec());
+        roots.iter_mut().for_each(|root| root.policy.revision = Some(rules.clone()));
+        Self::new(roots.into(), self.buffers.clone())
+    }
+
     /// A view of the same roots and buffers that has read nothing yet.
     pub fn fresh(&self) -> Self {
         Self::new(self.roots.clone(), self.buffers.clone())

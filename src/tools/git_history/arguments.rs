@@ -47,7 +47,7 @@ impl GitHistory {
     ) -> Result<Arc<Document>> {
         match (&self.path, commit) {
             (None, _) => bail!("give the path of a file"),
-            (_, Some(commit)) => Ok(repo.file_at(commit)?.into()),
+            (_, Some(commit)) => repo.file_at(commit),
             (Some(path), None) => context
                 .view
                 .read_unstaged(path)

@@ -17,7 +17,7 @@ const SHORT_FILE_LINES: u32 = 100;
 pub fn print(call: &GitHistory, repo: &Repo, page: &mut Page) -> Result<()> {
     let commit = repo.resolve(call.revision.as_deref().unwrap_or(repo.tip()))?;
     if call.names_lines() {
-        return file(call, &repo.file_at(&commit)?, page);
+        return file(call, &*repo.file_at(&commit)?, page);
     }
 
     let remark = commit.is_merge.then_some("a merge, compared with its first parent");

@@ -6,6 +6,7 @@ mod dependencies;
 mod diffs;
 mod earlier_names;
 mod filters;
+mod gate;
 mod generated;
 mod paging;
 mod policy;

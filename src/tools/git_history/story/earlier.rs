@@ -133,7 +133,7 @@ impl Spot {
         let by_name = self.holder().and_then(|holder| {
             let candidates = homes.iter().filter_map(|FormerHome { before, after }| {
                 let outline = outline(&before.document);
-                let (likeness, was) = self.vanished(&holder, before, &outline, after.as_ref())?;
+                let (likeness, was) = self.vanished(&holder, before, &outline, after.as_deref())?;
                 Some((likeness, before, was.clone()))
             });
             let (_, file, was) = candidates.max_by(|a, b| a.0.total_cmp(&b.0))?;
