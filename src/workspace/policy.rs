@@ -236,6 +236,11 @@ impl Policy {
         if let Some(tree) = &self.bare_head {
             let ignore_file = Self::enter_commit(&mut in_force, tree, folder, skipped);
             in_force.dot_ignore_rules.extend(ignore_file);
+
+            // As in a checkout, this hides what only an older revision tracks.
+            let file = folder.join(".gitignore");
+            let compile = |read| patterns::of_bytes(&file, read, folder, ignores_case, skipped);
+            in_force.git_rules.extend(tree.rule_file(&file).map(compile));
         }
         if let Some(tree) = &self.revision {
             let ignore_file = Self::enter_commit(&mut in_force, tree, folder, skipped);
@@ -288,6 +293,9 @@ impl Policy {
     }
 
     fn tracks(&self, in_force: &FolderRules, path: &Path, skipped: &mut Skipped) -> bool {
+        if let Some(head) = &self.bare_head {
+            return head.kind(path).is_some();
+        }
         let Some(repository) = &in_force.repository else { return false };
         repository.tracks(path, &self.indexes).unwrap_or_else(|why| {
             skipped.warnings.insert(why.to_owned());
