@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::answer::{Answer, Citation, CodeBlock, Span};
 use crate::citation::{Checked, cite};
-use crate::markdown::{code_span, fenced};
+use crate::markdown::code_span;
 use crate::text::clip;
 use crate::tools::Page;
 use crate::tools::pieces::Piece;
@@ -27,7 +27,7 @@ pub fn put_first(answer: &mut Checked, text: &str) {
     answer.text.insert_str(0, &paragraph);
 
     let mentions = answer.citations.iter_mut().flat_map(|citation| &mut citation.mentions);
-    let blocks = answer.code_blocks.iter_mut().flat_map(|it| [&mut it.fenced, &mut it.code]);
+    let blocks = answer.code_blocks.iter_mut().flat_map(CodeBlock::ranges_mut);
     for range in mentions.chain(blocks) {
         *range = range.start + paragraph.len()..range.end + paragraph.len();
     }
@@ -54,14 +54,8 @@ pub fn passage(answer: &mut Checked, document: &Document, first: u32, last: u32,
 
     let lines = document.lines(first, last).map(|line| clip(line, MAX_LINE_BYTES).to_string());
     let code = lines.collect::<Vec<_>>().join("\n");
-    let language = document.path.rsplit_once('.').map_or("", |(_, ending)| ending);
-    let language = if language.chars().all(char::is_alphanumeric) { language } else { "" };
-
-    let (start, block) = (answer.text.len(), fenced(language, &code));
-    let code_start = start + block.find('\n').map_or(0, |end_of_fence| end_of_fence + 1);
-    let (fenced, code) = (start..start + block.len(), code_start..code_start + code.len());
-    answer.code_blocks.push(CodeBlock { fenced, code, start_line: first });
-    answer.text.push_str(&block);
+    let block = CodeBlock::append(&mut answer.text, &Span::new(&document.path, first, last), &code);
+    answer.code_blocks.push(CodeBlock { citation: Some(answer.citations.len() - 1), ..block });
 }
 
 /// Adds a citation as a paragraph of its own. One line is quoted.

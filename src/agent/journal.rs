@@ -146,7 +146,9 @@ impl Journal {
             conversation.push(partial::as_message(&text), Shown::default());
         }
         let (ledger, view) = (&conversation.ledger, &self.context.view);
-        block_in_place(|| partial::check_cut_text(&text, ledger, view))
+        block_in_place(|| {
+            partial::check_cut_text(&text, ledger, view, self.answer.model.as_deref())
+        })
     }
 
     fn fail(&mut self, error: &anyhow::Error) {

@@ -17,6 +17,7 @@ pub mod partial;
 mod pause;
 mod prompt;
 mod run;
+mod second_try;
 mod streamed;
 mod window;
 

@@ -4,7 +4,7 @@ use super::compose;
 use super::conversation::Conversation;
 use crate::answer::{Answer, AnswerKind, Stop};
 use crate::citation::follow::anchor_all;
-use crate::citation::{Checked, Ledger, check};
+use crate::citation::{Checked, Ledger, Quoting, check};
 use crate::markdown::with_fence_closed;
 use crate::model::{Message, Turn};
 use crate::store::{Step, UnfinishedRun};
@@ -12,7 +12,12 @@ use crate::text::pattern;
 use crate::workspace::View;
 
 /// Checks text that may end anywhere.
-pub(super) fn check_cut_text(text: &str, ledger: &Ledger, view: &View) -> Checked {
+pub(super) fn check_cut_text(
+    text: &str,
+    ledger: &Ledger,
+    view: &View,
+    model: Option<&str>,
+) -> Checked {
     // `a.py:1` may be the start of `a.py:120`, and so may the 1 in `line 1` or `a.py:3, 1`.
     pattern!(LAST_LINE_NUMBER, {
         let before = r":|#|\bL|(?i:\blines? )|\d(?:,|,? and| to| ?[-–]) ?";
@@ -20,7 +25,7 @@ pub(super) fn check_cut_text(text: &str, ledger: &Ledger, view: &View) -> Checke
     });
 
     let text = LAST_LINE_NUMBER.replace(text, "${1}…");
-    check(&with_fence_closed(text.trim()), ledger, view)
+    check(&with_fence_closed(text.trim()), ledger, view, Quoting::of(model))
 }
 
 /// Tells the model what the user has read, so that a follow-up can go on from there.
@@ -32,7 +37,8 @@ pub(super) fn as_message(text: &str) -> Message {
 /// the run here.
 pub fn fill_in(answer: &mut Answer, run: &UnfinishedRun, steps: Vec<Step>, view: &View) -> Step {
     let (conversation, paused) = Conversation::resume(steps);
-    let mut checked = check_cut_text(&run.text, &conversation.ledger, view);
+    let mut checked =
+        check_cut_text(&run.text, &conversation.ledger, view, answer.model.as_deref());
     anchor_all(view, &mut checked.citations);
 
     // The kind is stored as `Model` together with the first step, which holds the question.

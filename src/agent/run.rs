@@ -11,7 +11,7 @@ use super::journal::Journal;
 use super::meter::Meter;
 use super::window::Window;
 use crate::answer::{Event, Events, Question, Stop};
-use crate::citation::{Checked, Shown, check};
+use crate::citation::{Checked, Quoting, Shown, check};
 use crate::model::{Delta, Ending, Failure, Message, Model, Profile, Reply, Request, Turn};
 use crate::store::Paused;
 use crate::tools::Context;
@@ -43,6 +43,8 @@ pub struct Agent<'a> {
     pub repeats: HashMap<(String, String), u32>,
     /// Set by a guard on calls. The model may then answer, but call no more tools.
     pub tripped: Option<EarlyStop>,
+    /// A first answer that the model was asked to mend. It stands if the mending fails.
+    draft: Option<Checked>,
 }
 
 impl<'a> Agent<'a> {
@@ -64,6 +66,7 @@ impl<'a> Agent<'a> {
             unanswered_at: None,
             repeats: HashMap::new(),
             tripped: None,
+            draft: None,
         }
     }
 
@@ -80,13 +83,11 @@ impl<'a> Agent<'a> {
             return end;
         }
 
-        // An answer whose citations are being mended. It stands if the mending fails.
-        let mut draft: Option<Checked> = None;
         loop {
             let limit = self.tripped.take().or_else(|| self.run.meter.limit(self.turns));
             let Reply { turn, ending, .. } = match self.turn(limit.is_some()).await {
                 Ok(reply) => reply,
-                Err(early_stop) => return draft_or_stop(draft, early_stop),
+                Err(early_stop) => return self.draft_or_stop(early_stop),
             };
 
             let early_stop = match ending {
@@ -95,10 +96,12 @@ impl<'a> Agent<'a> {
                     None => continue,
                 },
                 Ending::Refused(why) => {
-                    self.emit(Event::Withdraw { why: "the model refused".into() });
-                    self.conversation.step.refused = draft.is_none();
+                    if self.draft.is_none() {
+                        self.emit(Event::Withdraw { why: "the model refused".into() });
+                        self.conversation.step.refused = true;
+                    }
                     let why = format!("The model refused: {why}");
-                    return draft_or_stop(draft, EarlyStop::new(Stop::Refused, why));
+                    return self.draft_or_stop(EarlyStop::new(Stop::Refused, why));
                 }
                 Ending::CutOff(why) => limit.or(Some(EarlyStop::new(
                     Stop::CutOff,
@@ -109,42 +112,40 @@ impl<'a> Agent<'a> {
 
             let is_cut_off =
                 early_stop.as_ref().is_some_and(|early_stop| early_stop.stop == Stop::CutOff);
-            if turn.text.trim().is_empty() || (is_cut_off && draft.is_some()) {
+            if turn.text.trim().is_empty() || (is_cut_off && self.draft.is_some()) {
                 let empty =
                     EarlyStop::new(Stop::Error, "The model gave an empty answer: ask again.");
-                return draft_or_stop(draft, early_stop.unwrap_or(empty));
+                return self.draft_or_stop(early_stop.unwrap_or(empty));
             }
 
             let checked = self.check_answer(turn);
-            let may_mend = early_stop.is_none() && draft.is_none();
-            if !may_mend || !self.ask_to_mend(&checked) {
+            let may_mend = early_stop.is_none() && self.draft.is_none();
+            if !may_mend || !self.ask_again(&checked).await {
                 return Conclusion::answered(checked, early_stop);
             }
-            draft = Some(checked);
+            self.draft = Some(checked);
         }
     }
 
     fn check_answer(&mut self, turn: Turn) -> Checked {
-        let (ledger, view) = (&self.conversation.ledger, &self.run.context.view);
-        let checked = tokio::task::block_in_place(|| check(turn.text.trim(), ledger, view));
+        let (ledger, Context { view, settings, .. }) =
+            (&self.conversation.ledger, &self.run.context);
+        let quoting = Quoting::of(settings.model.as_deref());
+        let checked =
+            tokio::task::block_in_place(|| check(turn.text.trim(), ledger, view, quoting));
         self.conversation.push(Message::Assistant(turn), Shown::default());
         checked
     }
 
-    /// Tells the model which citations failed. False if none did, or it could not look again.
-    fn ask_to_mend(&mut self, checked: &Checked) -> bool {
-        let faults = checked.faults().join("\n");
-        let can_call = !self.window.tools.is_empty() && self.run.meter.limit(self.turns).is_none();
-        if faults.is_empty() || !can_call {
-            return false;
+    /// The end of a run that got no further answer. A draft is a whole answer, with its faults marked.
+    fn draft_or_stop(&mut self, early_stop: EarlyStop) -> Conclusion {
+        match self.draft.take() {
+            Some(draft) => Conclusion::answered(
+                draft,
+                Some(early_stop).filter(|early_stop| early_stop.stop == Stop::Cancelled),
+            ),
+            None => Conclusion::stopped(early_stop),
         }
-
-        self.emit(Event::Withdraw { why: "mending citations that did not check out".into() });
-        self.say(format!(
-            "These citations failed the check:\n{faults}\nCorrect or drop them, and give the whole \
-             answer again without remarking on this."
-        ));
-        true
     }
 
     /// Adds the question and its briefing to the conversation.
@@ -197,7 +198,8 @@ impl<'a> Agent<'a> {
             let request =
                 Request { system, tools: &self.window.specs, messages, may_call: !is_last };
             let mut profile = self.window.profile;
-            match self.request(request, self.is_lead()).await? {
+            // A draft stays in view until a whole answer can replace it.
+            match self.request(request, self.is_lead() && self.draft.is_none()).await? {
                 Ok(reply) => {
                     self.conversation.replied(reply.prompt_tokens);
                     self.conversation.news.clear();
@@ -260,16 +262,5 @@ impl<'a> Agent<'a> {
         if has_unsaved && let Some(journal) = &mut self.journal {
             journal.save(&mut self.conversation);
         }
-    }
-}
-
-/// The end of a run that got no further answer. A draft is a whole answer, with its faults marked.
-fn draft_or_stop(draft: Option<Checked>, early_stop: EarlyStop) -> Conclusion {
-    match draft {
-        Some(draft) => Conclusion::answered(
-            draft,
-            Some(early_stop).filter(|early_stop| early_stop.stop == Stop::Cancelled),
-        ),
-        None => Conclusion::stopped(early_stop),
     }
 }

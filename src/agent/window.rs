@@ -1,7 +1,8 @@
 //! Fits the prompt, the tool list, the briefing and tool results to a model's context window.
 
 use super::briefing::Reader;
-use super::prompt;
+use super::prompt::{self, Audience};
+use crate::citation::Quoting;
 use crate::model::{BYTES_PER_TOKEN, Profile, ToolSpec};
 use crate::tools::{self, AnyTool, Context, Purpose};
 
@@ -42,8 +43,12 @@ impl Window {
         };
         let tools: Vec<_> = tools::ALL.iter().filter(offered).copied().collect();
 
-        let system =
-            prompt::system(&tools, settings.model.as_deref().unwrap_or_default(), delegated);
+        let audience = match delegated {
+            true => Audience::SubAgent,
+            false if tokens < TINY_TOKENS => Audience::TinyLead,
+            false => Audience::Lead,
+        };
+        let system = prompt::system(&tools, Quoting::of(settings.model.as_deref()), audience);
         let specs: Vec<_> = tools.iter().map(|tool| (tool.spec)()).collect();
         let fixed_bytes = system.len() + serde_json::to_string(&specs).map_or(0, |json| json.len());
         Self { profile, system, tools, specs, fixed_bytes }

@@ -29,6 +29,9 @@ pub struct Citation {
     /// The bytes of the answer's text that spell it, once for each mention.
     #[serde(default)]
     pub mentions: Vec<Range<usize>>,
+    /// The positions among `mentions` of those that the model wrote with no path, as `(:20)`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub light: Vec<usize>,
     /// What finds these lines again after edits. Only checked lines of today's files have one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub anchor: Option<String>,
@@ -47,8 +50,8 @@ impl Citation {
     }
 
     fn new(span: Span, revision: Option<String>, status: Status, reason: Option<String>) -> Self {
-        let (claim, mentions) = Default::default();
-        Self { span, status, reason, revision, state: None, claim, mentions, anchor: None }
+        let (claim, mentions, light) = Default::default();
+        Self { span, status, reason, revision, state: None, claim, mentions, light, anchor: None }
     }
 
     pub fn status(&self) -> Status {

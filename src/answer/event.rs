@@ -26,6 +26,11 @@ pub enum Event {
     Withdraw {
         why: String,
     },
+    /// The text so far is a whole answer, which the model was asked to mend. Keep it in view: no more
+    /// text comes, and the Answer replaces it.
+    Mending {
+        why: String,
+    },
     /// A tool call begins. `summary` is one line; `delegated` marks a sub-agent's call.
     Call {
         id: String,

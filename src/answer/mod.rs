@@ -3,16 +3,18 @@
 //! Invariant: these shapes are the public JSON and are stored in threads. Add fields; rename none.
 
 mod citation;
+mod code_block;
 mod event;
 mod question;
 mod span;
 
-use std::ops::{AddAssign, Range};
+use std::ops::AddAssign;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::citation::{Citation, CitedCommit, State, Status};
+pub use self::code_block::CodeBlock;
 pub use self::event::{Event, Events};
 pub use self::question::{Cursor, Intent, Question};
 pub use self::span::{Passage, Revision, Span};
@@ -193,16 +195,6 @@ pub enum Stop {
     Refused,
     Cancelled,
     Error,
-}
-
-/// Lines of a file in an answer's text.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct CodeBlock {
-    /// The bytes of the block, with its fences.
-    pub fenced: Range<usize>,
-    /// The bytes of the lines alone.
-    pub code: Range<usize>,
-    pub start_line: u32,
 }
 
 /// A staged write, as the user reviews it.

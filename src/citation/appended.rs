@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::markup::{Code, CodeKind, Markup};
 use super::parse::{Mention, mentions_among};
+use super::quoting::Quoting;
 use crate::answer::Citation;
 use crate::text::pattern;
 
@@ -22,9 +23,13 @@ pub struct AppendedQuotes {
 ///
 /// Code in any other place may be what its sentence is about, as in `` `x = 1` (a.py:3)`` and
 /// ``a.py:3: `x = 1` ``. So may a quote on a line that says nothing else.
-pub fn appended_quotes(text: &str, citations: &[Citation]) -> Vec<AppendedQuotes> {
+pub fn appended_quotes(
+    text: &str,
+    citations: &[Citation],
+    quoting: Quoting,
+) -> Vec<AppendedQuotes> {
     let markup = Markup::new(text);
-    let mentions = sound_mentions(text, citations);
+    let mentions = sound_mentions(text, citations, quoting);
 
     let after_mention = |last: usize| {
         let mention = &mentions[last].1.range;
@@ -45,7 +50,7 @@ pub fn appended_quotes(text: &str, citations: &[Citation]) -> Vec<AppendedQuotes
 }
 
 /// The text's mentions, which know their quotes, each after the position of its citation.
-fn sound_mentions(text: &str, citations: &[Citation]) -> Vec<(usize, Mention)> {
+fn sound_mentions(text: &str, citations: &[Citation], quoting: Quoting) -> Vec<(usize, Mention)> {
     let sound = citations.iter().enumerate().filter(|(_, citation)| citation.is_sound());
     let mut starts: Vec<_> =
         sound.flat_map(|(at, it)| it.mentions.iter().map(move |range| (range.start, at))).collect();
@@ -55,7 +60,7 @@ fn sound_mentions(text: &str, citations: &[Citation]) -> Vec<(usize, Mention)> {
     let with_position = |mention: Mention| {
         let (start, position) =
             starts.get(starts.partition_point(|it| it.0 < mention.range.start))?;
-        mention.range.contains(start).then_some((*position, mention))
+        mention.range.contains(start).then(|| (*position, quoting.apply(mention)))
     };
     mentions_among(text, &paths).into_iter().filter_map(with_position).collect()
 }

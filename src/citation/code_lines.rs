@@ -1,5 +1,6 @@
 //! The lines of a file, or those of them that were shown, and where a mention stands among them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::code_tokens::{self, Token, is_closing_bracket, token};
@@ -97,6 +98,13 @@ impl CodeLines {
         run.is_some_and(|&(start, end)| start <= first && first <= last && last <= end)
     }
 
+    /// The first and the last of these lines that are there.
+    pub(super) fn ends_within(&self, first: u32, last: u32) -> Option<Lines> {
+        let mut runs = self.runs.iter().filter(|&&(start, end)| start <= last && first <= end);
+        let earliest = runs.next().filter(|_| first <= last)?;
+        Some((earliest.0.max(first), runs.next_back().unwrap_or(earliest).1.min(last)))
+    }
+
     /// The first two places of a quote, which are enough to tell whether it has just one.
     fn places_of(&self, quote: &str) -> Vec<Lines> {
         let find = |tokens: &[Token]| {
@@ -124,10 +132,43 @@ impl CodeLines {
         }
     }
 
-    /// Where some lines hold a quote. A whole one may reach beyond them, as a statement does that is
-    /// cited by its first line. One with code left out must lie within them.
+    /// Where some lines hold a quote, which may skip whole lines or drop a key's quotation marks.
     pub(super) fn find_in(&self, quote: &str, lines: Lines) -> Option<Lines> {
+        pattern!(BARE_KEY, r"(?m)(^\s*|[{,]\s*)([\w.-]+)(:| ?=>)([^:\n])");
         let within = self.tokens_in(lines)?;
+        let find = |quote: &str| {
+            self.find_parts(quote, within.clone())
+                .or_else(|| self.find_lines(quote, within.clone()))
+        };
+        find(quote).or_else(|| match BARE_KEY.replace_all(quote, r#"$1"$2"$3$4"#) {
+            Cow::Owned(with_marks) => find(&with_marks),
+            Cow::Borrowed(_) => None,
+        })
+    }
+
+    /// A quote of several lines, each of which is a whole line here, in the same order.
+    fn find_lines(&self, quote: &str, mut rest: Range<usize>) -> Option<Lines> {
+        let fills_line = |found: &Range<usize>| {
+            let line = self.token_lines[found.start];
+            let Some(whole) = self.tokens_in((line, line)) else { return false };
+            let after = self.index.tokens().get(found.end..whole.end);
+            let is_separator = |it: &Token| [token(","), token(";")].contains(it);
+            found.start == whole.start && after.is_some_and(|it| it.iter().all(is_separator))
+        };
+
+        let mut first_line = None;
+        let lines = quote.lines().filter(|line| !parts_of(line).is_empty());
+        for tokens in lines.map(code_tokens::of_quote).filter(|_| quote.contains('\n')) {
+            let found = self.index.find(&tokens, rest.clone()).find(fills_line)?;
+            rest.start = found.end;
+            first_line.get_or_insert(self.lines_of(found));
+        }
+        first_line
+    }
+
+    /// A whole quote may reach beyond the tokens, as a statement does that is cited by its first
+    /// line. One with code left out must lie within them.
+    fn find_parts(&self, quote: &str, within: Range<usize>) -> Option<Lines> {
         let whole = code_tokens::of_quote(quote);
         let starts = (within.start + 1).saturating_sub(whole.len())..within.end;
         if let Some(found) = self.index.find(&whole, starts).next() {

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::checked::Checked;
+use super::parse::ShownNumbers;
+use crate::text::pattern;
 use crate::workspace::{Document, View};
 
 /// What one briefing or tool result showed. It is stored with the thread.
@@ -47,6 +49,10 @@ impl Seen {
 
     pub fn numbered(&self) -> impl Iterator<Item = (u32, &str)> {
         (self.start_line..).zip(self.lines.iter().map(String::as_str))
+    }
+
+    pub fn overlaps(&self, first: u32, last: u32) -> bool {
+        self.start_line <= last && first < self.start_line + self.lines.len() as u32
     }
 
     /// Those of these lines that are a document's, and were not cut.
@@ -138,7 +144,7 @@ impl Ledger {
         shown
     }
 
-    pub(super) fn has_commits(&self) -> bool {
+    pub fn has_commits(&self) -> bool {
         !self.commits.is_empty()
     }
 
@@ -148,6 +154,24 @@ impl Ledger {
 
     pub(super) fn has_text(&self, text: &str) -> bool {
         self.files.values().flatten().flat_map(|seen| &seen.lines).any(|line| line.contains(text))
+    }
+}
+
+impl ShownNumbers for Ledger {
+    fn has_port(&self, number: u32) -> bool {
+        // Not the end of a slice, nor what follows "import" or "support".
+        pattern!(
+            PORT,
+            r"(?::|(?:\b|_)(?i:ports?|expose)(?:\b|_)\D{0,20}|[a-z]Port\D{0,20})(\d+)(?:[^\]\w.]|$)"
+        );
+        let digits = number.to_string();
+        let lines = self.files.values().flatten().flat_map(|seen| &seen.lines);
+        let mut holding = lines.filter(|line| line.contains(&digits));
+        holding.any(|line| PORT.captures_iter(line).any(|found| found[1] == digits))
+    }
+
+    fn has_line(&self, number: u32) -> bool {
+        self.files.values().flatten().any(|seen| seen.overlaps(number, number))
     }
 }
 

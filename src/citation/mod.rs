@@ -16,7 +16,9 @@ mod links;
 mod lookalikes;
 mod markup;
 mod mention;
+mod namesakes;
 pub mod parse;
+mod quoting;
 mod respell;
 mod sentence;
 mod shown_file;
@@ -31,6 +33,7 @@ pub use code_lines::{CodeLines, Placement};
 pub use heading::names_its_definition;
 pub use ledger::{Ledger, Seen, Shown};
 pub use mention::UNVERIFIED_MARK;
+pub use quoting::Quoting;
 pub use sentence::claim;
 pub use verify::{cite, verify};
 

@@ -1,27 +1,44 @@
-//! Rewrites a text so that each citation reads `path:line`, with a mark if it is unverified.
+//! Rewrites a text so that each citation reads `path:line`, with a mark if it is unverified, and
+//! with its lines below it if it is an excerpt.
 
 use std::ops::Range;
 
 use super::markup::Markup;
 use super::mention::{Mention, UNVERIFIED_MARK};
-use crate::answer::Citation;
+use crate::answer::{Citation, CodeBlock};
 use crate::text::pattern;
 
-/// The new text, and where each citation's label is in it. There is one citation for each mention.
-pub fn respell(
-    source: &str,
-    mentions: &[Mention],
-    citations: &[Citation],
-) -> (String, Vec<Range<usize>>) {
+/// A mention, and what checking it showed.
+pub struct Judged {
+    pub mention: Mention,
+    pub citation: Citation,
+    pub excerpt: Option<String>,
+}
+
+/// How the new text spells a mention.
+pub struct Spelt {
+    pub label: Range<usize>,
+    /// The model gave no path.
+    pub is_light: bool,
+    pub block: Option<CodeBlock>,
+}
+
+pub fn respell(source: &str, judged: &[Judged]) -> (String, Vec<Spelt>) {
     let markup = Markup::new(source);
     let mut writer = Writer { source, copied: 0, text: String::new() };
-    let mut labels = Vec::new();
+    let mut spellings = Vec::new();
 
-    for (index, (mention, citation)) in mentions.iter().zip(citations).enumerate() {
-        labels.push(writer.label(mention, citation));
-
+    for (index, Judged { mention, citation, excerpt }) in judged.iter().enumerate() {
         let mark = if citation.is_checked() { "" } else { UNVERIFIED_MARK };
-        let next = mentions.get(index + 1).map_or(source.len(), |next| next.range.start);
+        if mention.is_excerpt {
+            spellings.push(writer.excerpt(mention, citation, mark, excerpt.as_deref()));
+            continue;
+        }
+
+        let is_light = source[mention.range.clone()].starts_with(':');
+        spellings.push(Spelt { label: writer.label(mention, citation), is_light, block: None });
+
+        let next = judged.get(index + 1).map_or(source.len(), |next| next.mention.range.start);
         let holds_mention = |inside: &Range<usize>| {
             inside.start <= mention.range.start && mention.range.end <= inside.end
         };
@@ -40,7 +57,7 @@ pub fn respell(
     }
 
     writer.copy_to(source.len());
-    (writer.text, labels)
+    (writer.text, spellings)
 }
 
 struct Writer<'a> {
@@ -56,8 +73,9 @@ impl Writer<'_> {
         let written = &self.source[mention.range.clone()];
         let is_in_tight_list = &self.source[self.copied..mention.range.start] == ",";
         self.copy_to(mention.range.start);
-        if is_in_tight_list || (written.starts_with([':', '#']) && !self.text.ends_with([' ', '`']))
-        {
+        let opens_word =
+            self.text.ends_with([' ', '`', '(', '（', '|']) || self.text.ends_with("(**");
+        if is_in_tight_list || (written.starts_with([':', '#']) && !opens_word) {
             self.text.push(' ');
         }
 
@@ -66,6 +84,33 @@ impl Writer<'_> {
         self.text.extend([backtick, &label, backtick]);
         self.copied = mention.range.end;
         start..start + label.len()
+    }
+
+    /// Puts a label in an empty fence's place, and any code below it.
+    fn excerpt(
+        &mut self,
+        mention: &Mention,
+        citation: &Citation,
+        mark: &str,
+        code: Option<&str>,
+    ) -> Spelt {
+        self.copy_to(mention.range.start);
+        self.copied = mention.range.end;
+        let margin = CodeBlock::margin_at(self.source, mention.range.start);
+        if mention.range.is_empty() {
+            self.text.extend(["\n", &margin]);
+        }
+
+        let start = self.text.len();
+        self.text.push_str(&citation.label());
+        let label = start..self.text.len();
+        self.text.push_str(mark);
+
+        let block = code.map(|code| {
+            self.text.extend(["\n", &margin]);
+            CodeBlock::append(&mut self.text, &citation.span, code)
+        });
+        Spelt { label, is_light: false, block }
     }
 
     /// Makes `` `a.py:1, 3` `` two code spans, so that each can have its own mark and link.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::code_lines::{CodeLines, Placement};
 use super::heading::names_its_definition;
@@ -9,7 +10,7 @@ use super::ledger::{Ledger, Seen, same_commit};
 use super::mention::Mention;
 use crate::git;
 use crate::search::outline::{Outline, outline};
-use crate::workspace::View;
+use crate::workspace::{Document, View};
 
 const STAGED: &str = "those lines are only proposed, and in no file yet";
 
@@ -19,14 +20,17 @@ pub struct ShownFile<'a> {
     path: String,
     view: &'a View,
     /// The lines that were shown and are still so.
+    valid: Vec<&'a Seen>,
+    /// The same, ready to be compared.
     shown: CodeLines,
     /// What was shown of a text that the file does not have.
     outdated: Vec<&'a Seen>,
-    /// Prepared only for a citation that is about to be moved or flagged.
+    /// Prepared only for a citation that is about to be moved, flagged or filled in.
     whole: OnceCell<Option<WholeFile>>,
 }
 
 struct WholeFile {
+    document: Arc<Document>,
     lines: CodeLines,
     outline: Outline,
 }
@@ -54,8 +58,8 @@ impl<'a> ShownFile<'a> {
         let holds = |seen: &&Seen| today.as_ref().is_none_or(|today| seen.holds_in(today));
         let (valid, outdated): (Vec<_>, Vec<_>) = all.into_iter().partition(holds);
 
-        let (path, shown) = (path.to_owned(), shown_lines(&valid));
-        Ok(Self { revision, path, view, shown, outdated, whole: OnceCell::new() })
+        let (path, shown) = (path.to_owned(), code_of(valid.iter().copied()));
+        Ok(Self { revision, path, view, valid, shown, outdated, whole: OnceCell::new() })
     }
 
     /// The lines that a mention means, or why that cannot be said.
@@ -69,19 +73,47 @@ impl<'a> ShownFile<'a> {
             Placement::Elsewhere(start, end) if first <= start && end <= last => Ok((start, end)),
             // The model may be right about lines that it did not read.
             Placement::Elsewhere(start, end) if !self.is_true(mention) => Ok((start, end)),
-            _ => Err(self.fault(mention, placement).into()),
+            _ => match self.between_shown_ends(mention) {
+                Some(narrowed) => self.place(&narrowed),
+                None => Err(self.fault(mention, placement).into()),
+            },
         }
+    }
+
+    /// Lines that were shown. One that was cut ends in `…`.
+    pub fn lines(&self, first: u32, last: u32) -> String {
+        let cuts = cuts_of(self.valid.iter().copied());
+        let line = |(&number, cuts): (&u32, &Vec<&str>)| {
+            let shown = cuts.iter().max_by_key(|cut| cut.len()).copied().unwrap_or_default();
+            match self.whole().map(|whole| whole.document.line(number)) {
+                Some(whole) if whole.trim() != shown.trim() && !shown.is_empty() => {
+                    format!("{shown}…")
+                }
+                // A list of matches leaves out the indentation.
+                Some(whole) if whole.trim() == shown.trim() => whole.to_owned(),
+                _ => shown.to_owned(),
+            }
+        };
+        cuts.range(first..=last).map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    /// A range that lies inside the file, without the lines at its ends that were not shown.
+    fn between_shown_ends(&self, mention: &Mention) -> Option<Mention> {
+        let (first, last) = mention.lines();
+        let (start_line, end_line) = self.shown.ends_within(first, last)?;
+        let is_narrowed = (start_line, end_line) != (first, last)
+            && !self.outdated.iter().any(|seen| seen.overlaps(first, last))
+            && last <= self.whole()?.document.line_count();
+        is_narrowed.then(|| Mention { start_line, end_line, is_movable: false, ..mention.clone() })
     }
 
     /// Whether a line was ever shown, even if the file has changed since.
     pub fn was_shown(&self, line: u32) -> bool {
-        let covers = |seen: &&Seen| seen.numbered().any(|(number, _)| number == line);
-        self.shown.has(line, line) || self.outdated.iter().any(covers)
+        self.valid.iter().chain(&self.outdated).any(|seen| seen.overlaps(line, line))
     }
 
     fn fault(&self, mention: &Mention, placement: Placement) -> &'static str {
-        let covers =
-            |seen: &&&Seen| seen.numbered().any(|(number, _)| number == mention.start_line);
+        let covers = |seen: &&&Seen| seen.overlaps(mention.start_line, mention.end_line);
         match (self.outdated.iter().rfind(covers), placement) {
             (Some(seen), _) if seen.staged => STAGED,
             (Some(_), _) => "the file has changed since those lines were read",
@@ -107,23 +139,32 @@ impl<'a> ShownFile<'a> {
                 Some(revision) => git::read_at(self.view, &self.path, revision).ok()?,
                 None => self.view.today().read_unstaged(&self.path).ok()?,
             };
-            Some(WholeFile { lines: CodeLines::of(&document), outline: outline(&document) })
+            Some(WholeFile {
+                lines: CodeLines::of(&document),
+                outline: outline(&document),
+                document,
+            })
         };
         self.whole.get_or_init(read).as_ref()
     }
 }
 
-fn shown_lines(seen: &[&Seen]) -> CodeLines {
-    // A long line can have been shown in several cuts. One that is part of another adds nothing.
+pub fn code_of<'a>(seen: impl IntoIterator<Item = &'a Seen>) -> CodeLines {
+    let lines = cuts_of(seen);
+    CodeLines::new(
+        lines.iter().flat_map(|(&number, cuts)| cuts.iter().map(move |&cut| (number, cut))),
+    )
+}
+
+/// A long line can have been shown in several cuts. One that is part of another adds nothing.
+fn cuts_of<'a>(seen: impl IntoIterator<Item = &'a Seen>) -> BTreeMap<u32, Vec<&'a str>> {
     let mut lines = BTreeMap::<u32, Vec<&str>>::new();
-    for (number, text) in seen.iter().flat_map(|seen| seen.numbered()) {
+    for (number, text) in seen.into_iter().flat_map(Seen::numbered) {
         let cuts = lines.entry(number).or_default();
         if !cuts.iter().any(|cut| cut.contains(text)) {
             cuts.retain(|cut| !text.contains(cut));
             cuts.push(text);
         }
     }
-    CodeLines::new(
-        lines.iter().flat_map(|(&number, cuts)| cuts.iter().map(move |&cut| (number, cut))),
-    )
+    lines
 }

@@ -20,6 +20,10 @@ impl TokenIndex {
         Self { tokens, ..Self::default() }
     }
 
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
     /// The occurrences of `wanted` that start within `starts`, in order.
     pub fn find(
         &self,

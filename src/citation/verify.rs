@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use tokio_util::sync::CancellationToken;
 
-use super::code_lines::{CodeLines, Placement};
 use super::ledger::Ledger;
 use super::mention::Mention;
+use super::namesakes;
 use super::shown_file::ShownFile;
 use crate::answer::{Citation, Span};
 use crate::git::Repo;
-use crate::workspace::{Document, View, complete_path};
+use crate::workspace::{Document, View};
 
 /// Checks one mention. `claim`, `mentions` and `anchor` are left empty.
 pub fn verify(mention: &Mention, ledger: &Ledger, view: &View) -> Citation {
-    Verifier::new(ledger, view).verify(mention)
+    Verifier::new(ledger, view).verify(mention, "")
 }
 
 /// A citation of lines that askbase itself has just read.
@@ -47,22 +47,42 @@ impl<'a> Verifier<'a> {
         Self { ledger, view, files: HashMap::new() }
     }
 
-    pub fn verify(&mut self, mention: &Mention) -> Citation {
-        self.place(mention).unwrap_or_else(|reason| unverified(mention, reason))
+    /// `before` is the text that leads up to the mention.
+    pub fn verify(&mut self, mention: &Mention, before: &str) -> Citation {
+        self.place(mention, before).unwrap_or_else(|reason| unverified(mention, reason))
     }
 
-    fn place(&mut self, mention: &Mention) -> Result<Citation, String> {
-        let (path, is_other_file) = self.meant_path(mention)?;
+    /// A checked citation's lines, as the model was shown them.
+    pub fn lines_of(&mut self, citation: &Citation) -> Option<String> {
+        let Span { path, start_line, end_line } = &citation.span;
+        let file =
+            citation.is_checked().then(|| self.version(path, citation.revision.as_deref()))?;
+        Some(file.ok()?.lines(*start_line, *end_line))
+    }
+
+    /// The quotes that a mention fails for, if it would pass with none.
+    pub fn false_quotes<'m>(&mut self, mention: &'m Mention) -> Vec<&'m str> {
+        let mut passes = |quotes: Vec<String>| {
+            self.place(&Mention { quotes, is_movable: false, ..mention.clone() }, "").is_ok()
+        };
+        if mention.quotes.is_empty() || !passes(Vec::new()) {
+            return Vec::new();
+        }
+        mention.quotes.iter().filter(|&it| !passes(vec![it.clone()])).map(String::as_str).collect()
+    }
+
+    fn place(&mut self, mention: &Mention, before: &str) -> Result<Citation, String> {
+        let path = self.meant_path(mention, before)?;
         let file = self.file(&path, mention)?;
         let (first, last) = file.place(mention)?;
 
-        let is_repaired = is_other_file || (first, last) != mention.lines();
+        let is_repaired = (first, last) != mention.lines();
         let repair = is_repaired.then(|| format!("the model wrote {}", mention.span()));
         Ok(checked(Span::new(path, first, last), file.revision.clone(), repair))
     }
 
-    /// The shown file that a mention means, and whether what it wrote is the path of another file.
-    fn meant_path(&mut self, mention: &Mention) -> Result<(String, bool), String> {
+    /// The shown file that a mention means.
+    fn meant_path(&self, mention: &Mention, before: &str) -> Result<String, String> {
         let ledger = self.ledger;
         let written = mention.path.trim_start_matches("./");
         let place = self.view.locate(written).ok();
@@ -70,37 +90,15 @@ impl<'a> Verifier<'a> {
         if let Some(path) =
             spellings.into_iter().flatten().find(|path| !ledger.seen(path).is_empty())
         {
-            return Ok((path.to_owned(), false));
+            return Ok(path.to_owned());
         }
 
-        // Of several files of that name, the one whose cited lines were shown is meant.
-        let mut fitting = complete_path(written, ledger.paths());
-        if fitting.len() > 1 {
-            let holding: Vec<_> =
-                fitting.iter().copied().filter(|it| self.holds(it, mention)).collect();
-            fitting = if holding.is_empty() { fitting } else { holding };
-        }
-
-        let exists = self.view.has_file(written);
-        match fitting[..] {
-            [path] if !exists => Ok((path.to_owned(), false)),
-            [path] if self.is_misquote_of(written, mention) => Ok((path.to_owned(), true)),
-            _ if exists => Err("that file was not read".into()),
+        match &namesakes::candidates(mention, before, ledger)[..] {
+            [path] => Ok((*path).to_owned()),
+            [] if self.view.has_file(written) => Err("that file was not read".into()),
             [] => Err("no such file was read".into()),
-            _ => Err(format!("the path fits {}", fitting.join(" and "))),
+            several => Err(format!("the path fits {}", several.join(" and "))),
         }
-    }
-
-    fn holds(&mut self, path: &str, mention: &Mention) -> bool {
-        self.file(path, mention).and_then(|file| file.place(mention)) == Ok(mention.lines())
-    }
-
-    /// If a short path is itself a file's, only a quote that this file lacks shows that another
-    /// was meant.
-    fn is_misquote_of(&self, path: &str, mention: &Mention) -> bool {
-        let lacks_quote =
-            |document: &Document| CodeLines::of(document).place(mention) == Placement::Missing;
-        mention.is_movable && self.view.read_unstaged(path).is_ok_and(|it| lacks_quote(&it))
     }
 
     /// The version of a file that a mention means. One that names none means the version that the

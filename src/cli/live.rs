@@ -27,6 +27,8 @@ struct Preview {
     /// What the agent has done so far, a line each. A call's line has its id.
     steps: Vec<(Option<String>, String)>,
     text: String,
+    /// Why the text, which is a whole answer, is about to be replaced.
+    mending: Option<String>,
 }
 
 impl LiveDisplay {
@@ -77,9 +79,12 @@ impl Preview {
                 self.text.clear();
                 self.steps.push((None, why));
             }
+            Event::Mending { why } => self.mending = Some(why),
             Event::Call { id, tool, summary, delegated } => {
-                let said = std::mem::take(&mut self.text);
-                self.steps.extend((!said.trim().is_empty()).then_some((None, said)));
+                if self.mending.is_none() {
+                    let said = std::mem::take(&mut self.text);
+                    self.steps.extend((!said.trim().is_empty()).then_some((None, said)));
+                }
                 let arrow = if delegated { "→→" } else { "→" };
                 self.steps.push((Some(id), format!("{arrow} {tool} {summary}")));
             }
@@ -96,7 +101,8 @@ impl Preview {
 
     fn lines(&self) -> Vec<String> {
         let steps = self.steps.iter().map(|(_, line)| dim_line(line));
-        steps.chain(render::streamed(&self.text)).collect()
+        let mending = self.mending.as_deref().map(dim_line);
+        steps.chain(render::streamed(&self.text)).chain(mending).collect()
     }
 }
 

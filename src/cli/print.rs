@@ -2,7 +2,7 @@
 
 use super::common::numbered;
 use super::roots;
-use crate::answer::{Answer, Citation, State, Status};
+use crate::answer::{Answer, Citation, CodeBlock, State, Status};
 use crate::text::{one_line, printable};
 
 const MAX_LINE_CHARS: usize = 500;
@@ -43,7 +43,9 @@ fn with_line_numbers(answer: &Answer) -> String {
     let (mut text, mut copied) = (String::new(), 0);
     for block in &answer.code_blocks {
         text += &part(copied..block.fenced.start);
-        text += &numbered(part(block.code.clone()).split('\n'), block.start_line).join("\n");
+        let line_break = format!("\n{}", CodeBlock::margin_at(&text, text.len()));
+        text +=
+            &numbered(block.lines(&answer.text).map(printable), block.start_line).join(&line_break);
         copied = block.fenced.end;
     }
     text + &part(copied..answer.text.len())

@@ -71,7 +71,9 @@ impl Activity {
                     }
                 }
             }
-            Event::Notice { text } => self.steps.push(ActivityStep::Notice { text }),
+            Event::Notice { text } | Event::Mending { why: text } => {
+                self.steps.push(ActivityStep::Notice { text });
+            }
             Event::Plan { steps } => self.plan = steps.iter().map(|it| plan_item(it)).collect(),
             Event::Indexing { done, total } => {
                 self.indexing = (done < total).then(|| format!("{done} of {total} files"));

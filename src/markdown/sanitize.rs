@@ -77,6 +77,8 @@ struct Sanitizer<'a> {
     /// For each open list or quote, whether it is kept.
     nesting: Vec<bool>,
     in_code_block: bool,
+    /// What follows the open block's first fence.
+    info: String,
 }
 
 impl<'a> Sanitizer<'a> {
@@ -104,7 +106,7 @@ impl<'a> Sanitizer<'a> {
             Event::End(TagEnd::HtmlBlock) => self.push(Event::End(TagEnd::Paragraph)),
             Event::End(TagEnd::CodeBlock) => {
                 self.in_code_block = false;
-                self.push(event);
+                self.end_code();
             }
             Event::Start(Tag::List(_) | Tag::Item | Tag::BlockQuote(_)) => {
                 let is_item = event == Event::Start(Tag::Item);
@@ -131,8 +133,19 @@ impl<'a> Sanitizer<'a> {
     fn start_code(&mut self, info: &str) {
         let is_name = |c: &char| c.is_ascii_alphanumeric() || matches!(c, '+' | '#' | '-');
         let language: String = info.chars().take_while(is_name).collect();
-        self.in_code_block = true;
+        (self.in_code_block, self.info) = (true, printable(info));
         self.push(Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language.into()))));
+    }
+
+    /// An excerpt that is still streaming has only its place, which then stands for it.
+    fn end_code(&mut self) {
+        let is_empty = |it: &mut SafePiece| matches!(it, SafePiece::Event(Event::Start(_)));
+        if self.info.contains(':') && self.pieces.pop_if(is_empty).is_some() {
+            self.push(Event::Start(Tag::Paragraph));
+            self.push(Event::Code(self.info.replace([OPEN, CLOSE, '\n'], "").into()));
+            return self.push(Event::End(TagEnd::Paragraph));
+        }
+        self.push(Event::End(TagEnd::CodeBlock));
     }
 
     /// A link leaves only its text, and the citation that its target was, if the text has none.

@@ -112,6 +112,8 @@ impl Capabilities {
         let window = match text_of(&model["owned_by"]) {
             "llamacpp" => {
                 let properties = client.look_up("/props", None).await.unwrap_or_default();
+                let calls_tools = &properties["chat_template_caps"]["supports_tool_calls"];
+                self.profile.calls_tools = calls_tools != false;
                 window_in(&properties["default_generation_settings"]["n_ctx"])
             }
             // LM Studio.

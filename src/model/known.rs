@@ -42,7 +42,7 @@ impl KnownModel {
         let reasons = generation >= 5;
         Some(Self {
             is_claude: false,
-            is_large: reasons && !has(&["mini", "nano"]),
+            is_large: reasons && words[family + 1..].iter().all(is_of_large_gpt),
             context_tokens: match generation {
                 6.. => 922_000,
                 5 => 272_000,
@@ -52,4 +52,11 @@ impl KnownModel {
             refuses_effort: !reasons,
         })
     }
+}
+
+/// Whether a word of a GPT's name is a number or is known from a large one. Each generation gives its
+/// small models new names, and it is safe to take a large one for small.
+fn is_of_large_gpt(word: &&str) -> bool {
+    const WORDS: [&str; 8] = ["sol", "terra", "astra", "pro", "codex", "max", "chat", "latest"];
+    WORDS.contains(word) || word.trim_start_matches('v').chars().all(|c| c.is_ascii_digit())
 }

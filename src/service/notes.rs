@@ -145,6 +145,16 @@ fn relabel_moved(answer: &mut Answer) {
         return;
     }
 
+    let moved = |at: usize| {
+        let earlier = edits.iter().filter(|edit| edit.range.end <= at);
+        earlier.fold(at, |at, edit| at + edit.text.len() - edit.range.len())
+    };
+    for block in &mut answer.code_blocks {
+        block.ranges_mut().into_iter().for_each(|it| *it = moved(it.start)..moved(it.end));
+        let citation = block.citation.and_then(|position| answer.citations.get(position));
+        block.start_line = citation.map_or(block.start_line, |it| it.span.start_line);
+    }
+
     answer.text = apply(&answer.text, &edits);
     for citation in &mut answer.citations {
         let first = citation.mentions.first().filter(|it| answer.text.get((*it).clone()).is_some());

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use tokio_util::sync::CancellationToken;
 
 use super::Service;
-use crate::citation::{Checked, check};
+use crate::citation::{Checked, Quoting, check};
 use crate::clones::{age_of, root_name};
 use crate::model::ToolSpec;
 use crate::proposal::{Proposals, Staging};
@@ -80,7 +80,7 @@ impl ToolSession {
 
     /// Checks a text's citations against the lines that this session has shown.
     pub fn check_citations(&self, text: &str) -> Checked {
-        check(text, &self.0.ledger, &self.0.view)
+        check(text, &self.0.ledger, &self.0.view, Quoting::Asked)
     }
 }
 

@@ -3,7 +3,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Page, Tool, ToolOutput};
-use crate::citation::verify;
+use crate::citation::parse::Mention;
+use crate::citation::{Quoting, verify};
 use crate::documents::{self, NotesFolder};
 use crate::proposal::{self, Staged, with_lf};
 use crate::workspace::FileError;
@@ -16,7 +17,7 @@ pub struct WriteNote {
 
 impl Tool for WriteNote {
     const NAME: &str = "write_note";
-    const DESCRIPTION: &str = "Propose a Markdown note, cited as an answer is.";
+    const DESCRIPTION: &str = "Propose a Markdown note. Give each citation its file; no excerpts.";
 
     fn run(self, context: &Context) -> Result<ToolOutput> {
         let view = &context.view;
@@ -83,7 +84,8 @@ pub(super) fn note_text(
 ) -> Result<String> {
     let Context { view, ledger, .. } = context;
     let known: Vec<_> = ledger.paths().collect();
-    let judge = |mention: &_| verify(mention, ledger, view);
+    let quoting = Quoting::of(context.settings.model.as_deref());
+    let judge = |mention: &Mention| verify(&quoting.apply(mention.clone()), ledger, view);
     let composed = documents::compose(view, path, text, previous.unwrap_or(""), &known, judge)?;
     for citation in composed.citations.iter().filter(|citation| !citation.is_checked()) {
         let (label, reason) = (citation.label(), citation.reason().unwrap_or_default());

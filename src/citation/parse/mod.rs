@@ -9,6 +9,7 @@ mod numbers;
 mod paths;
 mod places;
 mod quotes;
+mod shorthand;
 mod tables;
 
 use super::lookalikes::Folded;
@@ -16,6 +17,7 @@ use super::markup::Markup;
 pub use super::mention::Mention;
 use crate::workspace::complete_path;
 use paths::{MAX_REACH_BYTES, PathReader};
+pub(super) use shorthand::ShownNumbers;
 
 /// The mentions outside fenced code, in order. URLs, `host:port`, image tags and times are none.
 pub fn mentions(text: &str) -> Vec<Mention> {
@@ -30,6 +32,30 @@ pub fn mentions_among(text: &str, known: &[&str]) -> Vec<Mention> {
 /// As [`mentions_among`], and `is_file` settles each name that need not be a file's, as in
 /// `deploy/run:3` and `bitnami/redis:7`.
 pub fn mentions_where(text: &str, known: &[&str], is_file: impl Fn(&str) -> bool) -> Vec<Mention> {
+    find(text, known, is_file, |_, _| Vec::new())
+}
+
+/// As [`mentions_where`], with the forms that only an answer has.
+pub(super) fn mentions_in_answer(
+    text: &str,
+    known: &[&str],
+    is_file: impl Fn(&str) -> bool,
+    shown: &impl ShownNumbers,
+) -> Vec<Mention> {
+    let mut found =
+        find(text, known, &is_file, |text, markup| shorthand::light(text, markup, shown));
+    found.extend(shorthand::excerpts(&Markup::new(text), |it| mentions_where(it, known, &is_file)));
+    found.sort_by_key(|mention| mention.range.start);
+    found
+}
+
+/// `others` finds further mentions in the folded text, which then get their quotes too.
+fn find(
+    text: &str,
+    known: &[&str],
+    is_file: impl Fn(&str) -> bool,
+    others: impl Fn(&str, &Markup) -> Vec<Mention>,
+) -> Vec<Mention> {
     let folded = Folded::new(text);
     if !folded.text.contains(|c: char| c.is_ascii_digit()) {
         return Vec::new();
@@ -41,6 +67,7 @@ pub fn mentions_where(text: &str, known: &[&str], is_file: impl Fn(&str) -> bool
 
     let mut found = places::in_prose(&folded.text, &markup, &paths);
     found.extend(tables::in_columns(&folded.text, &markup, &paths));
+    found.extend(others(&folded.text, &markup));
     found.sort_by_key(|mention| mention.range.start);
     found.dedup_by(|later, earlier| later.range.start < earlier.range.end);
 
@@ -71,7 +98,9 @@ impl Mention {
         let after = after.rsplit_once('\n').filter(|_| is_cut).map_or(after, |(whole, _)| whole);
         let is_stand_in = |it: &Self| it.numbers.end == before.len() + STAND_IN.len();
         match mentions(&[before, STAND_IN, after].concat()).into_iter().find(is_stand_in) {
-            Some(Self { quotes, is_movable, .. }) => Self { quotes, is_movable, ..self },
+            Some(Self { quotes, explicit_quotes, is_movable, .. }) => {
+                Self { quotes, explicit_quotes, is_movable, ..self }
+            }
             None => self,
         }
     }

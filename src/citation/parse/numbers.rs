@@ -19,7 +19,7 @@ pub struct WrittenLines {
 const MAX_LIST_ITEMS: usize = 100;
 
 pattern!(NUMBER, r"^L?(?<line>[0-9]+)(?<column>[:C][0-9]+)?");
-pattern!(RANGE_SIGN, r"^(?: ?(?:--|[-—~～到至]) ?|\.\.[.=]?| through | to )(?::|line )?");
+pattern!(RANGE_SIGN, r"^(?: ?(?:--|[-—―~～〜〰∼到至]) ?|\.\.[.=]?| through | to )(?::|line )?");
 pattern!(
     LIST_SIGN,
     r"^[`*]{0,2}(?<sign>,? (?:and|or|&) |[,;] ?)(?<marks>[`*]{0,2})(?<opening>[:#]|lines? )?"
@@ -51,6 +51,12 @@ pub fn list_at(text: &str, at: usize, is_worded: bool) -> Vec<WrittenLines> {
     let first = lines_at(text, at, is_worded);
     let list = std::iter::successors(first, |last| next_in_list(text, last.end, is_worded));
     list.take(MAX_LIST_ITEMS).collect()
+}
+
+/// Whether a text starts with a number that is as likely to be a port as a line.
+pub fn is_usual_port(text: &str) -> bool {
+    pattern!(PORT, r"^(?:[0-9]{4,5}|22|25|53|80|389|443|465|587|636|993)(?:[^0-9-]|$)");
+    PORT.is_match(text)
 }
 
 fn lines_at(text: &str, at: usize, is_worded: bool) -> Option<WrittenLines> {
@@ -101,8 +107,8 @@ fn range_end(text: &str, first: &Number, is_worded: bool) -> Option<Number> {
 fn next_in_list(text: &str, after: usize, is_worded: bool) -> Option<WrittenLines> {
     let found = LIST_SIGN.captures(&text[after..])?;
     let at = after + found.get_match().end();
-    let lines = lines_at(text, at, is_worded)?;
     let (sign, opening) = (&found["sign"], found.name("opening").map_or("", |it| it.as_str()));
+    let lines = lines_at(text, at, is_worded || opening.starts_with("line"))?;
     let rest = &text[lines.numbers.end..];
 
     // In "lines 3 and 9 of a.py" the file is the whole list's.

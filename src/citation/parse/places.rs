@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::file_names::Cue;
-use super::numbers::{WrittenLines, list_at};
+use super::numbers::{WrittenLines, is_usual_port, list_at};
 use super::paths::{MAX_REACH_BYTES, PathReader, WrittenPath};
 use crate::answer::Span;
 use crate::citation::markup::Markup;
@@ -91,10 +91,9 @@ fn after_sign(
 }
 
 fn cue(text: &str, number: usize, is_weak: bool) -> Cue {
-    pattern!(PORT, r"^(?:[0-9]{4,5}|22|25|53|80|389|443|465|587|636|993)(?:[^0-9-]|$)");
     match is_weak {
         true => Cue::Weak,
-        false if PORT.is_match(&text[number..]) => Cue::LineOrPort,
+        false if is_usual_port(&text[number..]) => Cue::LineOrPort,
         false => Cue::Line,
     }
 }

@@ -25,6 +25,8 @@ struct Quote<'a> {
     code: &'a str,
     /// It stands apart from the words of the sentence, so it can only be meant as a quote.
     is_certain: bool,
+    /// It is in brackets of its own after the citation.
+    is_explicit: bool,
 }
 
 /// What looks like a mention inside a quote is only part of that quote, and is dropped.
@@ -128,7 +130,9 @@ fn share_out(list: &mut [Mention], before: Option<Quote<'_>>, after: Vec<Quote<'
             && listed_with.is_empty()
             && (is_paired || last == 0);
         list[index].listed_with = listed_with;
-        list[index].quotes.push(quote.code.trim().to_owned());
+        let code = quote.code.trim().to_owned();
+        list[index].explicit_quotes.extend(quote.is_explicit.then(|| code.clone()));
+        list[index].quotes.push(code);
     }
 }
 
@@ -144,7 +148,7 @@ struct QuoteReader<'a> {
 impl<'a> QuoteReader<'a> {
     fn quotes_after(&mut self, citations: usize) -> Vec<Quote<'a>> {
         if let Some(code) = self.unmarked_quote(self.ranges[citations].end) {
-            return vec![Quote { code, is_certain: true }];
+            return vec![Quote { code, is_certain: true, is_explicit: false }];
         }
 
         let mut quotes = Vec::new();
@@ -153,9 +157,8 @@ impl<'a> QuoteReader<'a> {
             let Stretch::Snippet(code, _) = stretch else { break };
             if code.kind != CodeKind::Span {
                 self.is_taken[index] = self.is_quoted_block(citations, index, code);
-                quotes.extend(
-                    self.is_taken[index].then_some(Quote { code: &code.content, is_certain: true }),
-                );
+                let quote = Quote { code: &code.content, is_certain: true, is_explicit: false };
+                quotes.extend(self.is_taken[index].then_some(quote));
                 break;
             }
 
@@ -165,7 +168,12 @@ impl<'a> QuoteReader<'a> {
                 break;
             }
             self.is_taken[index] = true;
-            quotes.push(Quote { code: &code.content, is_certain: !goes_on && tie != Tie::Break });
+            let is_certain = !goes_on && tie != Tie::Break;
+            quotes.push(Quote { code: &code.content, is_certain, is_explicit: false });
+
+            if self.fills_brackets(citations + 1..index + 1) {
+                quotes.iter_mut().for_each(|quote| quote.is_explicit = true);
+            }
         }
         quotes
     }
@@ -189,7 +197,17 @@ impl<'a> QuoteReader<'a> {
         }
 
         self.is_taken[index] = true;
-        Some(Quote { code: &code.content, is_certain: tie < Tie::Comma && !is_in_sentence })
+        let is_certain = tie < Tie::Comma && !is_in_sentence;
+        Some(Quote { code: &code.content, is_certain, is_explicit: false })
+    }
+
+    /// Whether some snippets are all that the brackets right after a citation hold.
+    fn fills_brackets(&self, snippets: Range<usize>) -> bool {
+        pattern!(OPENS, r"^[`*]*(?: \(unverified\))? ?\($");
+        let closes = |index: usize| self.text[self.ranges[index].end..].starts_with(')');
+        OPENS.is_match(self.gap_before(snippets.start))
+            && closes(snippets.end - 1)
+            && snippets.skip(1).all(|index| !self.gap_before(index).contains(')'))
     }
 
     /// A quote with no backticks of its own: `` `a.py:3: x = 1` `` or `a.py:3 ("x = 1")`.

@@ -1,5 +1,6 @@
 //! Holds the checker against a seeded stream of true and false citations.
 
+mod namesakes;
 mod spelling;
 
 use std::fs;
@@ -73,9 +74,10 @@ fn generate(rng: &mut Rng) -> (String, Truth) {
         5 => (Some(line(file, quoted).replace(", ", ",").replace(" = ", "  =")), Truth::True(span)),
         6 | 7 => (Some(misquote(file, quoted)), Truth::False(None)),
         8 => {
-            written.end_line = rng.u32(SHOWN_LINES + 1..9999);
+            written.end_line = rng.u32(SHOWN_LINES + 1..2 * LINES);
             written.start_line = if rng.bool() { written.end_line } else { first };
-            (None, Truth::False(None))
+            let is_partly_shown = written.start_line == first && written.end_line <= LINES;
+            (None, Truth::False(is_partly_shown.then(|| Span::new(span.path, first, SHOWN_LINES))))
         }
         9 => {
             written.path = pick(rng, UNREAD_PATHS).into();
@@ -141,9 +143,9 @@ fn check_generated(seed: u64, count: usize) {
 
     let mut wrong = Vec::new();
     for (text, truth) in std::iter::repeat_with(|| generate(&mut rng)).take(count) {
-        let checked = check(&text, &ledger, &view);
+        let checked = check(&text, &ledger, &view, Quoting::Asked);
         // A note is made by reading the checked text again, so that must find the same.
-        let is_stable = check(&checked.text, &ledger, &view).text == checked.text;
+        let is_stable = check(&checked.text, &ledger, &view, Quoting::Asked).text == checked.text;
         if !is_right(&checked.citations, &truth) || !is_stable {
             wrong.push(format!("{text:?} became {:?}", checked.text));
         }

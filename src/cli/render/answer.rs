@@ -23,7 +23,7 @@ const MAX_REMARK_CHARS: usize = 500;
 pub fn answer(service: &Service, answer: Answer) -> [String; 2] {
     let live = service.live_answer(answer, &CancellationToken::new());
     let (answer, width) = (&live.answer, width_of(&Term::stdout()));
-    let cites = live.short_cites(supports_hyperlinks::supports_hyperlinks().then_some(file_url));
+    let cites = live.panel_cites(supports_hyperlinks::supports_hyperlinks().then_some(file_url));
 
     let (mut body, remarks) = (text(answer, &cites, width), remarks(answer, width));
     if !remarks.is_empty() {
@@ -56,8 +56,8 @@ fn text(answer: &Answer, cites: &[Cite], width: usize) -> Vec<String> {
     let mut code_block = |language: &str, code: &str| {
         let lines = code::highlighted(language, code);
         let passage = passages.next_if(|passage| {
-            let own = answer.text.get(passage.code.clone()).map(printable);
-            own.is_some_and(|own| own.trim() == code.trim())
+            let own = passage.lines(&answer.text).collect::<Vec<_>>().join("\n");
+            printable(&own).split_whitespace().eq(code.split_whitespace())
         });
         match passage {
             Some(passage) => numbered(lines, passage.start_line),

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::sources::short_labels;
 use crate::answer::{Answer, AnswerKind, Citation, Span, State, WebLink};
-use crate::citation::appended_quotes;
+use crate::citation::{Quoting, appended_quotes};
 use crate::markdown::html;
 use crate::markdown::rewrite::{self, literal};
 use crate::markdown::sanitize::{Cite, sanitize};
@@ -86,7 +86,10 @@ impl LiveAnswer {
         detail: Detail,
         links: Links,
     ) -> (String, Vec<(usize, Range<usize>)>) {
-        let cites = self.cites(detail, links);
+        let cites = match detail {
+            Detail::Short => self.panel_cites(links),
+            _ => self.cites(detail, links),
+        };
         let (text, marks) = rewrite::write_marked(&sanitize(&self.answer.text, &cites));
         ([vec![text], self.remarks(links.is_some())].concat().join("\n\n"), marks)
     }
@@ -107,7 +110,7 @@ impl LiveAnswer {
 
     pub fn html(&self) -> String {
         let commits: Vec<_> = self.answer.checked_commits().collect();
-        let mut page = html::write(&sanitize(&self.answer.text, &self.short_cites(None)), &commits);
+        let mut page = html::write(&sanitize(&self.answer.text, &self.panel_cites(None)), &commits);
         for warning in &self.answer.warnings {
             page += &format!("<p class=\"warning\">{}</p>\n", html::escape(warning));
         }
@@ -141,13 +144,41 @@ impl LiveAnswer {
         self.file(citation).is_some() || (cited.is_checked() && cited.revision.is_some())
     }
 
-    /// The citations as a panel shows them, to [`sanitize`] the text with.
+    /// One for each citation, with its short label.
     pub fn short_cites(&self, links: Links) -> Vec<Cite> {
         self.cites(Detail::Short, links)
     }
 
+    /// What a panel or a terminal should [`sanitize`] the text with: [`Self::short_cites`], and after
+    /// them one for each mention that stays as light as the model wrote it, `:20`.
+    pub fn panel_cites(&self, links: Links) -> Vec<Cite> {
+        let citations = &self.answer.citations;
+        let mut mentions = Vec::new();
+        for (index, citation) in citations.iter().enumerate() {
+            let numbered = citation.mentions.iter().enumerate();
+            mentions
+                .extend(numbered.map(|(at, range)| (range, index, citation.light.contains(&at))));
+        }
+        mentions.sort_by_key(|(range, ..)| range.start);
+
+        let mut cites = self.short_cites(links);
+        let file = |index: usize| (&citations[index].span.path, &citations[index].revision);
+        for (&(_, previous, _), &(range, index, is_light)) in
+            mentions.iter().zip(mentions.iter().skip(1))
+        {
+            // The lines may have moved to another file since.
+            if is_light && citations[index].is_sound() && file(index) == file(previous) {
+                cites[index].mentions.retain(|it| it != range);
+                let label = format!(":{}", citations[index].span.lines());
+                let (mentions, left_out) = (vec![range.clone()], Vec::new());
+                cites.push(Cite { label, mentions, left_out, ..cites[index].clone() });
+            }
+        }
+        cites
+    }
+
     fn cites(&self, detail: Detail, links: Links) -> Vec<Cite> {
-        let Answer { text, citations, kind, .. } = &self.answer;
+        let Answer { text, citations, kind, model, .. } = &self.answer;
         let labels = match detail {
             Detail::Short => short_labels(&self.answer),
             _ => citations.iter().map(Citation::label).collect(),
@@ -159,7 +190,7 @@ impl LiveAnswer {
         if detail == Detail::Full || *kind == AnswerKind::Local {
             return cites;
         }
-        for appended in appended_quotes(text, citations) {
+        for appended in appended_quotes(text, citations, Quoting::of(model.as_deref())) {
             cites[appended.quotes[0].0].left_out.push(appended.range);
             for (position, code) in appended.quotes {
                 add_quote(&mut cites[position], &printable(&code));

@@ -6,7 +6,7 @@ use super::*;
 use crate::support::model::fails;
 
 /// The answer of a model that reads these lines, then writes `reply` and will not mend it.
-fn checked(project: Project, reads: &[(&str, u32, u32)], reply: &str) -> Value {
+pub(super) fn checked(project: Project, reads: &[(&str, u32, u32)], reply: &str) -> Value {
     let read = |&(path, start, end): &(&str, u32, u32)| json!({"path": path, "start_line": start, "end_line": end});
     let step = reads[1..].iter().fold(calls("read_file", read(&reads[0])), |step, it| {
         step.and_calls("read_file", read(it))
@@ -66,9 +66,9 @@ fn invented_quotes_and_unread_lines_are_flagged() {
         "src/client.py:1-1 unverified",
         "no.py:2-2 unverified",
         "src/config.py:3-2 unverified",
-        "src/config.py:3-7 unverified",
+        "src/config.py:3-8 unverified",
     ];
-    let marked = "src/client.py:1 (unverified), no.py:2 (unverified), src/config.py:3-2 (unverified), src/config.py:3-7 (unverified)";
+    let marked = "src/client.py:1 (unverified), no.py:2 (unverified), src/config.py:3-2 (unverified), src/config.py:3-8 (unverified)";
     check(&marked.replace(" (unverified)", ""), marked, &expected);
 }
 
@@ -89,9 +89,9 @@ fn a_repair_is_never_a_guess() {
     let answer = checked(
         project,
         &[("a/util.py", 1, 3), ("b/util.py", 1, 1)],
-        "a/util.py:2 (`x = 1`) and util.py:1",
+        "util.py:1 and a/util.py:2 (`x = 1`)",
     );
-    assert_eq!(cited(&answer), ["a/util.py:2-2 unverified", "util.py:1-1 unverified"]);
+    assert_eq!(cited(&answer), ["util.py:1-1 unverified", "a/util.py:2-2 unverified"]);
 }
 
 #[test]
@@ -207,6 +207,8 @@ fn a_false_place_is_flagged_however_it_is_spelt() {
         ("See app.py:2 – 500.", "See app.py:2-500 (unverified)."),
         ("See app.py (lines 2, 500).", "See app.py (app.py:2, app.py:500 (unverified))."),
         ("见app.py：500。", "见app.py:500 (unverified)。"),
+        ("See app.py:2〜500.", "See app.py:2-500 (unverified)."),
+        ("See app.py:5, lines 7 to 9 of b.py.", "See app.py:5, b.py:7-9 (unverified)."),
         ("See deploy/run:1.", "See deploy/run:1 (unverified)."),
         ("It runs on bitnami/redis:7 and Node.js:18.", "="),
     ]);

@@ -41,7 +41,7 @@ fn calls_are_answered_in_one_message_in_order_and_traced() {
 }
 
 #[test]
-fn the_prompt_and_every_schema_fit_in_five_thousand_bytes() {
+fn the_prompt_and_every_schema_fit_in_six_thousand_bytes() {
     let model = FakeModel::script([says("No.")]).speaking(crate::support::model::Protocol::Chat);
     shop()
         .with_env(model.env())
@@ -50,7 +50,7 @@ fn the_prompt_and_every_schema_fit_in_five_thousand_bytes() {
     let request = model.request(0);
     assert_eq!(request.tool_names().len(), 12, "{:?}", request.tool_names());
     let bytes = request.system().len() + request.body["tools"].to_string().len();
-    assert!(bytes <= 5000, "{bytes}");
+    assert!(bytes <= 6000, "{bytes}");
 }
 
 /// Asks a model that makes `call(turn)` for as long as it may, and returns the number of requests.

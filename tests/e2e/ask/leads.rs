@@ -109,7 +109,7 @@ fn a_file_s_name_is_verified_when_one_shown_file_has_those_lines() {
     let read = |path, line| serde_json::json!({"path": path, "start_line": 1, "end_line": line});
     let reads = calls("read_file", read("app/(a)/page.tsx", 2))
         .and_calls("read_file", read("app/[team]/page.tsx", 4));
-    let reply = "See page.tsx:3-4, (a)/page.tsx:2, [team]/page.tsx:2 and page.tsx:1.";
+    let reply = "See page.tsx:3-4 and page.tsx:1, then (a)/page.tsx:2 and [team]/page.tsx:2.";
     let project = Project::new(&[
         ("app/(a)/page.tsx", "a\nb\nc\nd\n"),
         ("app/[team]/page.tsx", "e\nf\ng\nh\n"),
@@ -118,9 +118,9 @@ fn a_file_s_name_is_verified_when_one_shown_file_has_those_lines() {
 
     let expected = [
         "app/[team]/page.tsx:3-4 verified",
+        "page.tsx:1-1 unverified",
         "app/(a)/page.tsx:2-2 verified",
         "app/[team]/page.tsx:2-2 verified",
-        "page.tsx:1-1 unverified",
     ];
     assert_eq!(cited(&project.ask(QUESTION)), expected);
 }
