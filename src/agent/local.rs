@@ -17,7 +17,8 @@ use crate::tools::Context;
 use crate::tools::pieces::Piece;
 
 const MAX_PASSAGE_LINES: u32 = 120;
-const MAX_DEFINITION_LINES: u32 = 20;
+/// A class that is longer than a passage is shown by its start.
+const CLASS_START_LINES: u32 = 20;
 const MAX_LEADS: usize = 10;
 const MAX_DEFINITIONS_SHOWN: usize = 3;
 const MAX_DEFINITIONS_LISTED: usize = 30;
@@ -69,10 +70,11 @@ pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Op
 
     for (position, (document, it)) in found.iter().enumerate().take(MAX_DEFINITIONS_LISTED) {
         if position < MAX_DEFINITIONS_SHOWN {
-            let last = it.end_line.min(it.name_line + MAX_DEFINITION_LINES);
+            let is_whole = it.is_function() || it.line_count() <= MAX_PASSAGE_LINES;
+            let last = if is_whole { it.end_line } else { it.name_line + CLASS_START_LINES };
             compose::passage(&mut answer, document, it.name_line, last, &it.qualified);
         } else {
-            compose::item(&mut answer, document, it.name_line, it.name_line, &it.qualified);
+            compose::item(&mut answer, document, it.name_line, it.end_line, &it.qualified);
         }
     }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::evidence::{Body, Evidence, Subject};
 use super::focus::Asked;
 use super::selection::around;
+use super::symbols;
 use crate::answer::{Intent, Question, Span};
 use crate::search::{
     DefinitionInFile, FileMatches, Index, Role, Search, Shortlist, declared_name, is_test_module,
@@ -49,6 +50,10 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> R
     };
 
     let (symbol, defined) = definitions(symbol, context)?;
+    let is_code = symbols::names(&question.text).iter().any(|&(it, _)| it == symbol);
+    if defined.is_empty() && !is_code && asked != Asked::Only {
+        return Ok(Asked::No);
+    }
     add_definitions(evidence, &symbol, &defined, &context.index);
     let name = symbol.rsplit(['.', ':', '#']).next().unwrap_or(&symbol);
     let total = add_text_matches(evidence, name, &defined, context)?;
@@ -168,8 +173,13 @@ fn in_words(question: &str) -> Option<(String, Asked)> {
     let name = found.get(1).or(found.get(2))?.as_str();
     let is_pronoun = ["this", "it", "that", "these", "they", "them"]
         .contains(&name.trim_end_matches(['?', '!']));
-    (!is_pronoun)
-        .then(|| (name.to_owned(), Asked::beside(question, &[&found[0], "break breaks list"])))
+    let asked = Asked::beside(question, &[&found[0], "break breaks list"]);
+
+    // As in "what is the file called?" and "how a session is created and used".
+    let is_code = symbols::names(question).iter().any(|&(it, _)| name.starts_with(it));
+    let is_bare = asked == Asked::Only && found[0].split(' ').count() <= 4;
+    let is_everyday = found.get(2).is_some() && !is_code && !is_bare;
+    (!is_pronoun && !is_everyday).then(|| (name.to_owned(), asked))
 }
 
 fn selected(question: &Question, context: &Context) -> Option<(String, Asked)> {

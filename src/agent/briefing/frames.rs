@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::citation::parse::mentions;
+use crate::text::pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
@@ -16,6 +17,8 @@ pub struct Frame {
     pub function: Option<String>,
     /// The line's text, where the trace prints it.
     pub source: Option<String>,
+    /// The output says that this is where it failed, as pytest does by naming the exception.
+    pub has_raised: bool,
 }
 
 /// Forms other than `path:line`, and those that also name a function.
@@ -36,6 +39,8 @@ static FORMS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     .map(|form| Regex::new(form).expect("the forms are valid"))
 });
 
+pattern!(RAISED, r"(?-u):\d+: [A-Z]\w+$");
+
 /// The frames in the order of the text, and its other lines.
 pub fn frames(text: &str) -> (Vec<Frame>, String) {
     let (mut frames, mut prose) = (Vec::new(), String::new());
@@ -54,6 +59,7 @@ pub fn frames(text: &str) -> (Vec<Frame>, String) {
                 path: it.path.replace('\\', "/"),
                 first: it.start_line,
                 last: it.end_line.max(it.start_line),
+                has_raised: RAISED.is_match(line),
                 ..Frame::default()
             }));
             prose.extend([&rest, "\n"]);
@@ -75,6 +81,7 @@ pub fn frames(text: &str) -> (Vec<Frame>, String) {
             last: number,
             function: group("function").map(str::to_owned),
             source: source.map(|source| source.trim().to_owned()),
+            has_raised: false,
         });
     }
     (frames, prose)

@@ -16,6 +16,7 @@ mod instructions;
 mod matches;
 mod message;
 mod overview;
+mod pasted;
 mod places;
 mod selection;
 mod symbols;

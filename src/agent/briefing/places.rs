@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::evidence::{Body, Evidence, Reader, Subject};
 use super::frames::{Frame, frames};
+use super::pasted::typed;
 use super::selection::around;
 use crate::search::{Index, Role, role};
 use crate::tools::Context;
@@ -53,6 +54,7 @@ pub fn add(
     if question.contains("most recent call last") {
         frames.reverse();
     }
+    frames.sort_by_key(|frame| !frame.has_raised);
     let mut seen = HashSet::new();
     frames.retain(|frame| seen.insert((frame.path.clone(), frame.first)));
     keep_ends(&mut frames, MAX_FRAMES);
@@ -74,7 +76,13 @@ pub fn add(
             ..prose.ceil_char_boundary(prose.len() - MAX_PROSE_BYTES * 3 / 4);
         prose.replace_range(middle, " ");
     }
-    for document in named_files(&prose, &context.view)? {
+    // Output names files in passing, as a test run does its settings. It tells its failure last.
+    let mut files = named_files(&super::frames::frames(&typed(question)).1, &context.view)?;
+    if files.is_empty() && evidence.sections.is_empty() {
+        let from_end = prose.lines().rev().collect::<Vec<_>>().join("\n");
+        files.extend(named_files(&from_end, &context.view)?.into_iter().take(1));
+    }
+    for document in files {
         add_file(evidence, &document, &context.index);
     }
     Ok(prose)

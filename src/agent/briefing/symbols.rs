@@ -80,8 +80,8 @@ pub fn names(question: &str) -> Vec<(&str, bool)> {
             || name.contains(['_', '.', ':', '#'])
             || before.ends_with('`')
             || ["(", " function", " method"].iter().any(|sign| after.starts_with(sign));
-        let starts_sentence =
-            before.trim_end().chars().next_back().is_none_or(|it| ".?!".contains(it));
+        let previous = before.trim_end_matches([' ', '"', '(']).chars().next_back();
+        let starts_sentence = previous.is_none_or(|it| ".?!:-*\n".contains(it));
 
         let is_name = is_surely_code || name.starts_with(char::is_uppercase) && !starts_sentence;
         if is_name && name.len() > 1 && names.iter().all(|&(other, _)| other != name) {

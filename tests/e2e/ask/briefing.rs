@@ -280,3 +280,18 @@ fn a_go_package_s_description_leads_from_whichever_file_holds_it() {
     let run = project.run(&["ask", "What is this project and where do I start?"]);
     assert_holds(&run.stdout, &["**Entry points**\n\nfire.go:3-4"]);
 }
+
+#[test]
+fn an_everyday_word_is_no_name() {
+    for question in [
+        "Explain how a session is created and used by the client.",
+        "When does the backup run, and what is the file called?",
+        "Which screen uses created in its title bar?",
+        "Two states puzzle me:\n- Created, and what follows it.",
+    ] {
+        let project = shop();
+        project.write("src/rows.py", "class Created:\n    pass\n\nprint(created, file)\n");
+        let sent = briefing(project, question);
+        assert!(!sent.contains("Text matches") && !sent.contains("# Definition"), "{sent}");
+    }
+}

@@ -164,3 +164,44 @@ fn a_passage_is_printed_as_numbered_lines_then_and_later() {
     let thread = project.ask("usage")["thread"].take();
     assert_holds(&project.run(&["threads", "show", text(&thread)]).stdout, &[passage]);
 }
+
+#[test]
+fn a_named_function_is_cited_with_its_whole_range() {
+    let project =
+        Project::new(&[("a.py", &format!("def run_all():\n{}", "    go()\n".repeat(150)))]);
+    assert_eq!(cited(&project.ask("run_all")), ["a.py:1-151 verified"]);
+}
+
+#[test]
+fn a_test_run_s_output_leads_with_where_it_failed_and_not_with_its_settings() {
+    let project = Project::new(&[
+        ("pyproject.toml", "[project]\n"),
+        ("cart.py", "def price(item):\n    return item['count']\n"),
+        ("tests/test_cart.py", "def test_price():\n    assert price({})\n"),
+    ]);
+    let header = "=== test session starts ===\nconfigfile: pyproject.toml\n\n";
+    let trace = "tests/test_cart.py:2: \n_ _ _\nE  KeyError\n\ncart.py:2: KeyError\n";
+    let summary = "FAILED tests/test_cart.py::test_price";
+    for (trace, first) in [(trace, "cart.py:1-2"), ("", "tests/test_cart.py:1-2")] {
+        let output = format!("{header}{trace}{summary}");
+        let answer = project.run_with_input(&["ask", "--json", "why?", "-"], output).json();
+        let cited = cited(&answer);
+        assert!(cited[0].starts_with(first), "{cited:?}");
+        assert!(!text(&answer["text"]).contains("pyproject.toml (1 lines)"), "{answer:#}");
+    }
+}
+
+#[test]
+fn an_overview_looks_inside_a_folder_of_packages_and_leaves_scripts_out() {
+    let source = |name: &str, lines| format!("func {name}() {{\n{}}}\n", "\tgo()\n".repeat(lines));
+    let project = Project::new(&[("cmd/serve.go", &source("Serve", 400))]);
+    project.write("scripts/mend/main.go", source("Mend", 1));
+    for name in ["Inbox", "Chat", "Users"] {
+        project.write(&format!("internal/{name}/all.go"), source(name, 200));
+    }
+    let answer = project.ask("What is this project?");
+    let (_, modules) = text(&answer["text"]).split_once("Main modules").unwrap();
+
+    assert_holds(modules, &["func Serve", "func Inbox", "func Chat", "func Users"]);
+    assert!(!modules.contains("func Mend"), "{modules}");
+}

@@ -1,4 +1,4 @@
-//! A map of the source: its largest top-level modules, what each says it is, and what it defines.
+//! A map of the source: its largest modules, what each says it is, and what it defines.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -14,6 +14,11 @@ use crate::workspace::{Document, FileEntry};
 
 /// A folder that holds this share of the source, such as `src`, is not a module but their home.
 const HOME_PERCENT: u64 = 80;
+/// So is a smaller one, such as `internal`, if nearly all of its source is in further folders.
+const NESTED_HOME_PERCENT: u64 = 25;
+const NESTED_PERCENT: u64 = 90;
+/// What holds less of the source, such as a script, is no main module.
+const MIN_PERCENT: u64 = 1;
 const FILES_A_MODULE: usize = 3;
 const DEFINITIONS_A_MODULE: usize = 2;
 /// A definition this many times lighter than its module's first is a mere helper.
@@ -29,30 +34,30 @@ struct Module<'a> {
 }
 
 pub fn map(sources: &[&FileEntry], count: usize, context: &Context) -> Vec<Piece> {
-    let mut modules = top_level(sources, 0);
+    let total = sources.iter().map(|file| size(file)).sum();
+    let mut modules = modules(sources, 0, total);
+    modules.retain(|it| it.bytes * 100 >= total * MIN_PERCENT);
+    modules.sort_by_key(|it| Reverse(it.bytes));
     modules.truncate(count);
     modules.par_iter().flat_map_iter(|module| describe(module, context)).collect()
 }
 
-/// The largest first. The paths agree in their first `shared` bytes.
-fn top_level<'a>(files: &'a [&'a FileEntry], shared: usize) -> Vec<Module<'a>> {
+/// The paths agree in their first `shared` bytes. `total` is the size of all the source.
+fn modules<'a>(files: &'a [&'a FileEntry], shared: usize, total: u64) -> Vec<Module<'a>> {
     let entry =
         |file: &'a FileEntry| file.path[shared..].split_inclusive('/').next().unwrap_or_default();
-    let module = |files: &'a [&'a FileEntry]| Module {
-        name: entry(files[0]),
-        files,
-        bytes: files.iter().map(|file| size(file)).sum(),
-    };
-    let mut modules: Vec<_> = files.chunk_by(|a, b| entry(a) == entry(b)).map(module).collect();
-    modules.sort_by_key(|it| Reverse(it.bytes));
+    let within = |files: &'a [&'a FileEntry]| {
+        let (name, bytes) = (entry(files[0]), files.iter().map(|file| size(file)).sum::<u64>());
+        let nested = files.iter().filter(|file| file.path[shared + name.len()..].contains('/'));
+        let is_nested = nested.map(|file| size(file)).sum::<u64>() * 100 >= bytes * NESTED_PERCENT;
 
-    let total: u64 = modules.iter().map(|it| it.bytes).sum();
-    match modules.first() {
-        Some(it) if it.name.ends_with('/') && it.bytes * 100 >= total * HOME_PERCENT => {
-            top_level(it.files, shared + it.name.len())
+        let home_percent = if is_nested { NESTED_HOME_PERCENT } else { HOME_PERCENT };
+        match name.ends_with('/') && bytes * 100 >= total * home_percent {
+            true => modules(files, shared + name.len(), total),
+            false => vec![Module { name, files, bytes }],
         }
-        _ => modules,
-    }
+    };
+    files.chunk_by(|a, b| entry(a) == entry(b)).flat_map(within).collect()
 }
 
 fn describe(module: &Module<'_>, context: &Context) -> Vec<Piece> {
