@@ -14,12 +14,16 @@ use crate::workspace::{Document, View};
 pub struct Shown {
     pub lines: Vec<Seen>,
     pub commits: Vec<String>,
+    /// Hashes of the remarks that are made only once in a thread.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<u64>,
 }
 
 impl Shown {
     pub fn extend(&mut self, other: Self) {
         self.lines.extend(other.lines);
         self.commits.extend(other.commits);
+        self.remarks.extend(other.remarks);
     }
 }
 
@@ -75,11 +79,13 @@ impl Seen {
 pub struct Ledger {
     files: BTreeMap<String, Vec<Seen>>,
     commits: BTreeSet<String>,
+    remarks: BTreeSet<u64>,
 }
 
 impl Ledger {
     pub fn record(&mut self, shown: Shown) {
         self.commits.extend(shown.commits);
+        self.remarks.extend(shown.remarks);
         for seen in shown.lines {
             self.commits.extend(seen.revision.clone());
             self.files.entry(seen.path.clone()).or_default().push(seen);
@@ -142,6 +148,10 @@ impl Ledger {
             .filter(|id| self.has_commit(id))
             .collect();
         shown
+    }
+
+    pub fn has_remark(&self, hash: u64) -> bool {
+        self.remarks.contains(&hash)
     }
 
     pub fn has_commits(&self) -> bool {

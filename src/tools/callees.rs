@@ -9,24 +9,29 @@ use rayon::prelude::*;
 use super::tool::Context;
 use crate::search::outline::{Definition, Kind, calls};
 use crate::search::{Role, role};
-use crate::text::word_starts;
+use crate::text::{pattern, word_starts};
 use crate::workspace::Document;
 
 const MAX_CALLS: usize = 20;
 const OWN_RECEIVERS: [&str; 4] = ["self", "Self", "this", "cls"];
 
+pub struct Callee {
+    pub document: Arc<Document>,
+    pub definition: Definition,
+    /// More than its name ties it to the call.
+    pub is_sure: bool,
+    /// The call is not a statement of its own.
+    pub is_result_used: bool,
+}
+
 /// Those in the function's own file come first.
-pub fn of(
-    document: &Arc<Document>,
-    caller: &Definition,
-    context: &Context,
-) -> Vec<(Arc<Document>, Definition)> {
+pub fn of(document: &Arc<Document>, caller: &Definition, context: &Context) -> Vec<Callee> {
     let mut names = calls(document, caller);
     names.truncate(MAX_CALLS);
 
     let resolve = |name: &String| resolve(name, document, caller, context);
     let mut callees: Vec<_> = names.par_iter().filter_map(resolve).collect();
-    callees.sort_by_key(|(other, _)| other.path != document.path);
+    callees.sort_by_key(|it| it.document.path != document.path);
     callees
 }
 
@@ -35,18 +40,25 @@ fn resolve(
     document: &Arc<Document>,
     caller: &Definition,
     context: &Context,
-) -> Option<(Arc<Document>, Definition)> {
+) -> Option<Callee> {
     let body = &document.text()[document.byte_range(caller.name_line, caller.end_line)];
     let is_call = |at: &usize| body[at + name.len()..].starts_with('(');
     let at = word_starts(body, name).find(is_call).or_else(|| word_starts(body, name).next())?;
     let receiver = receiver(&body[..at]);
+    pattern!(STATEMENT, r"(?:^|[\n{;])\s*(?:await )?(?:[\w$@]+(?:\??\.|::|->))*$");
+    let is_result_used = !STATEMENT.is_match(&body[..at]);
 
     if receiver.is_none_or(|it| OWN_RECEIVERS.contains(&it)) {
         let outline = context.index.outline(document);
         let here = outline.named(name);
         let owned_by = |owner| here.iter().find(|it| it.owner() == owner);
         if let Some(&own) = owned_by(caller.owner()).or_else(|| owned_by(None)) {
-            return Some((document.clone(), own.clone()));
+            return Some(Callee {
+                document: document.clone(),
+                definition: own.clone(),
+                is_sure: true,
+                is_result_used,
+            });
         }
     }
 
@@ -64,7 +76,10 @@ fn resolve(
     if !is_compound || found.len() > 1 {
         found.retain(|(other, it)| is_tied(receiver, document, other, it));
     }
-    found.pop().filter(|_| found.is_empty())
+    let (other, definition) = found.pop().filter(|_| found.is_empty())?;
+    let is_own = receiver.is_some_and(|it| OWN_RECEIVERS.contains(&it));
+    let is_sure = is_own || is_tied(receiver, document, &other, &definition);
+    Some(Callee { document: other, definition, is_sure, is_result_used })
 }
 
 /// The name before the `.`, `::` or `->` that ends `before`. It is empty after a bracket.

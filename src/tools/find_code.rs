@@ -10,9 +10,9 @@ use super::pieces::{self, Piece, short_name};
 use super::{Context, Tool, ToolOutput, leads, related};
 use crate::citation::Ledger;
 use crate::documents;
-use crate::search::outline::Kind;
+use crate::search::outline::{Definition, Kind};
 use crate::search::{Hit, Ranking};
-use crate::sourced::from_no_file;
+use crate::sourced::{from_no_file, sourced};
 use crate::workspace::View;
 
 const MAX_QUERIES: usize = 8;
@@ -23,12 +23,14 @@ const LESS_CODE_BYTES: usize = 5500;
 const MIN_CODE_BYTES: usize = 4000;
 const LEAD_BYTES: usize = 1700;
 const MIN_LEAD_BYTES: usize = 500;
-/// This many of the best passages come with the constants that they use.
+/// This many of the best passages come whole, and with the constants that they use.
 const EXPLAINED_PASSAGES: usize = 3;
 /// The head of a class this short says little without its members.
 const MAX_WHOLE_CLASS_LINES: u32 = 40;
 /// Queries whose best passages hold less of their words are mostly after something that is absent.
 const MIN_COVER: f32 = 0.7;
+/// The best few passages come as their whole function, up to this length.
+const MAX_WHOLE_FUNCTION_LINES: u32 = 80;
 const MAX_WORDS_NAMED: usize = 20;
 /// A word in so few files is named with their number, which shows whether the passages cover it.
 const RARE_FILES: usize = 9;
@@ -52,19 +54,14 @@ impl Tool for FindCode {
         let ranking = context.index.rank(&context.view, &queries, &context.cancel)?;
 
         let mut page = context.page();
+        let searched = || searched(&ranking, &context.view).map(from_no_file);
         if ranking.hits.is_empty() {
-            page.say(from_no_file(format!(
-                "No passage matches. {}",
-                searched(&ranking, &context.view)?
-            )));
+            page.say(sourced!("No passage matches. {}", searched()?));
             return Ok(page.into());
-        } else if ranking.cover < MIN_COVER {
-            let searched = searched(&ranking, &context.view)?;
-            page.say(from_no_file(format!(
-                "Nothing matches well, so it may not exist here. {searched}"
-            )));
-        } else if let Some(absent) = absent_words(&ranking) {
-            page.say(from_no_file(absent));
+        } else if ranking.best_cover < MIN_COVER {
+            page.say(sourced!("Nothing matches well. {}", searched()?));
+        } else if let Some(missing) = missing_names(&ranking) {
+            page.say(from_no_file(missing));
         }
 
         let is_promising = queries.len() > 1 && ranking.cover >= MIN_COVER;
@@ -109,14 +106,20 @@ impl Allowance {
 
 /// The best whole passages that fit and that the model does not have, best first.
 pub fn best_code(ranking: &Ranking, max_bytes: usize, context: &Context) -> Vec<Piece> {
-    let passages = ranking.hits.iter().map(|hit| passage(hit, context));
-    let with_constants = |(rank, piece): (usize, Piece)| {
+    let with_constants = |(rank, hit): (usize, &Hit)| {
         let is_explained = rank < EXPLAINED_PASSAGES;
+        let is_ordinary =
+            |it: &&Definition| it.is_function() && it.line_count() <= MAX_WHOLE_FUNCTION_LINES;
+        let function = hit.definition.as_ref().filter(|_| is_explained).filter(is_ordinary);
+        let whole = function.map(|it| Piece::of(&hit.document, it));
+        let piece = whole
+            .filter(|it| it.printed_bytes() <= max_bytes)
+            .unwrap_or_else(|| passage(hit, context));
         let constants = is_explained.then(|| related::constants(&piece, &context.index));
         [piece].into_iter().chain(constants.into_iter().flatten())
     };
 
-    let wanted = passages.enumerate().flat_map(with_constants);
+    let wanted = ranking.hits.iter().enumerate().flat_map(with_constants);
     pieces::fitting(wanted.filter(|piece| is_new(piece, context)), max_bytes)
 }
 
@@ -170,22 +173,41 @@ pub fn searched(ranking: &Ranking, view: &View) -> Result<String> {
 
     let mut line = format!("Searched {} files for: {words}.", listing.files.len());
     if ranking.weak || ranking.cover < MIN_COVER {
-        line.extend(held_by_no_file(ranking).map(|absent| format!(" {absent}")));
+        line.extend(held_by_no_file(ranking, Missing::Subjects).map(|absent| format!(" {absent}")));
         line += &format!(" Skipped: {}.", ranking.skipped);
     } else {
-        line.extend(absent_words(ranking).map(|absent| format!(" {absent}")));
+        line.extend(missing_names(ranking).map(|absent| format!(" {absent}")));
     }
     Ok(line)
 }
 
-/// The words that are in no file, and the files that may hold them all the same.
+/// For the user: the words that are in no file, and the files that may hold them all the same.
 pub fn absent_words(ranking: &Ranking) -> Option<String> {
-    let sentences = [held_by_no_file(ranking)?].into_iter().chain(ranking.skipped.caveat());
-    Some(sentences.collect::<Vec<_>>().join(" "))
+    held_by_no_file(ranking, Missing::Words).map(|absent| with_caveat(absent, ranking))
 }
 
-fn held_by_no_file(ranking: &Ranking) -> Option<String> {
-    let absent = ranking.words().iter().filter(|it| it.holders == 0).take(MAX_WORDS_NAMED);
-    let absent: Vec<_> = absent.map(|it| it.word.as_str()).collect();
+/// The same for a model, which would only be distracted by everyday words.
+pub fn missing_names(ranking: &Ranking) -> Option<String> {
+    held_by_no_file(ranking, Missing::Subjects).map(|absent| with_caveat(absent, ranking))
+}
+
+/// Which of the words that no file holds are named.
+#[derive(PartialEq)]
+enum Missing {
+    Words,
+    /// Names and products, keywords, and the few words of a short question.
+    Subjects,
+}
+
+fn held_by_no_file(ranking: &Ranking, named: Missing) -> Option<String> {
+    let absent = ranking.words().iter().filter(|it| {
+        let may_be_subject = it.is_name || (it.is_telling() && !ranking.query.is_wordy());
+        it.holders == 0 && (may_be_subject || named == Missing::Words)
+    });
+    let absent: Vec<_> = absent.take(MAX_WORDS_NAMED).map(|it| it.word.as_str()).collect();
     (!absent.is_empty()).then(|| format!("No file holds: {}.", absent.join(", ")))
+}
+
+fn with_caveat(absent: String, ranking: &Ranking) -> String {
+    [absent].into_iter().chain(ranking.skipped.caveat()).collect::<Vec<_>>().join(" ")
 }

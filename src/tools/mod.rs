@@ -12,6 +12,7 @@ pub mod find_code;
 pub mod git_history;
 pub mod leads;
 mod list_files;
+mod packages;
 mod page;
 pub mod pieces;
 mod read_file;

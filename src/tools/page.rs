@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::answer::Span;
 use crate::citation::{Ledger, Seen, Shown};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
@@ -92,7 +94,17 @@ impl Page {
         }
     }
 
-    /// The same for a heading, a name or a remark that comes from a file.
+    /// The same for a remark that the model needs only once. `earlier` is what it still has before it.
+    pub fn say_once(&mut self, remark: impl Into<Sourced>, earlier: &Ledger) {
+        let remark = remark.into();
+        let hash = xxh3_64(remark.as_bytes());
+        if !earlier.has_remark(hash) && !self.elsewhere.has_remark(hash) {
+            self.shown.remarks.push(hash);
+            self.say(remark);
+        }
+    }
+
+    /// Adds a heading, a name or a remark that comes from a file.
     pub fn about(&mut self, document: &Document, text: impl Display) {
         self.say(from_file(document, text));
     }

@@ -12,7 +12,7 @@ const MAX_GAP_LINES: u32 = 3;
 const MAX_HOLE_LINES: u32 = 24;
 const MAX_TITLES: usize = 4;
 /// A line's number and tab.
-const NUMBER_BYTES: usize = 5;
+pub const NUMBER_BYTES: usize = 5;
 /// A function that ends within this many lines of a piece is shown to its end, which often decides.
 const NEAR_END_LINES: u32 = 20;
 /// After this many pieces have not fitted, only scraps would.
@@ -78,6 +78,16 @@ pub fn finished(outline: &Outline, line: u32) -> u32 {
             && (line..=line + NEAR_END_LINES).contains(&it.end_line)
     };
     outline.definitions.iter().find(is_near).map_or(line, |function| function.end_line)
+}
+
+/// The same for the line that names the function.
+pub fn begun(outline: &Outline, line: u32) -> u32 {
+    let is_near = |it: &&Definition| {
+        it.is_function()
+            && line < it.end_line
+            && (line.saturating_sub(NEAR_END_LINES)..=line).contains(&it.name_line)
+    };
+    outline.definitions.iter().find(is_near).map_or(line, |function| function.name_line)
 }
 
 /// Those of the pieces, which come best first, that fit in so many bytes. The first always does.

@@ -11,11 +11,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::pieces::{self, Piece};
-use super::{Context, Page, Tool, ToolOutput, explain_failure, related};
+use super::{Context, Page, Tool, ToolOutput, explain_failure, packages, related};
+use crate::search::outline::Outline;
 use crate::sourced::from_file;
 use crate::workspace::{Document, Listing};
 
-const PAGE_LINES: u32 = 400;
+const PAGE_LINES: u32 = 700;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadFile {
@@ -30,7 +31,7 @@ pub struct ReadFile {
 impl Tool for ReadFile {
     const NAME: &str = "read_file";
     const DESCRIPTION: &str =
-        "Lines of a file, or a definition by symbol (Class.method; needs no path).";
+        "Up to 700 lines of a file, or a definition by symbol (Class.method; needs no path).";
 
     fn run(mut self, context: &Context) -> Result<ToolOutput> {
         let context = &match self.path.as_deref().and_then(|path| at_its_revision(path, context)) {
@@ -43,7 +44,7 @@ impl Tool for ReadFile {
 
         let view = &context.view;
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-        let package = given(self.package).map(|name| view.package_files(&name)).transpose()?;
+        let package = given(self.package).map(|name| packages::open(&name, context)).transpose()?;
         let files = package.as_ref().map(|(_, files)| files);
         let document = match given(self.path) {
             Some(path) => {
@@ -98,6 +99,11 @@ fn lines(
     }
     let outline = context.index.outline(document);
     let wanted = pieces::finished(&outline, wanted.min(count));
+    // A page that goes on from the last one needs no start.
+    let goes_on = [&context.in_window, &context.in_reply]
+        .iter()
+        .any(|it| it.showed(document, first - 1, first - 1));
+    let first = if goes_on { first } else { pieces::begun(&outline, first) };
 
     // A whole file that does not fit comes with its outline, which needs room of its own.
     let is_whole = first == 1 && wanted == count;
@@ -113,7 +119,11 @@ fn lines(
         false => format!("(of {count} lines)"),
     };
     // Most of a notebook's lines are not printed.
-    let page_end = if document.is_notebook() { wanted } else { first + PAGE_LINES - 1 };
+    let page_end = if document.is_notebook() {
+        wanted
+    } else {
+        page_end(document, &outline, first, wanted, page.room())
+    };
     let last = page.passage(document, first, wanted.min(page_end), &size);
     if last < wanted {
         let next = last + 1;
@@ -127,4 +137,18 @@ fn lines(
 
     page.append(contents);
     Ok(page)
+}
+
+/// Where a page of `room` bytes should end. If not all that is wanted fits, some of the room is kept
+/// to finish the function that it would stop in.
+fn page_end(document: &Document, outline: &Outline, first: u32, wanted: u32, room: usize) -> u32 {
+    let bytes = |last: u32| {
+        document.byte_range(first, last).len() + (last + 1 - first) as usize * pieces::NUMBER_BYTES
+    };
+    let last = wanted.min(first + PAGE_LINES - 1);
+    let fitting = (first..=last).take_while(|&line| bytes(line) <= room * 9 / 10).last();
+    match bytes(last) <= room {
+        true => pieces::finished(outline, last),
+        false => fitting.map_or(last, |line| pieces::finished(outline, line)),
+    }
 }

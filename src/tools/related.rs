@@ -1,12 +1,12 @@
 //! What a reader of some code would ask for next: the constants and the short helpers that it uses.
 
-use super::callees;
+use super::callees::{self, Callee};
 use super::page::Page;
 use super::pieces::{self, Piece};
 use super::tool::Context;
 use crate::search::Index;
 use crate::search::outline::{Definition, Kind};
-use crate::text::word_starts;
+use crate::text::{pattern, word_starts};
 
 const MAX_CONSTANTS: usize = 6;
 const MAX_CONSTANT_LINES: u32 = 3;
@@ -59,7 +59,7 @@ fn is_literal(line: &str) -> bool {
 /// What a function calls.
 #[derive(Default)]
 pub struct Called {
-    /// Short enough to show.
+    /// Short enough to show, surely the ones that are called, and with a say in what happens.
     pub helpers: Vec<Piece>,
     pub others: Vec<Piece>,
 }
@@ -76,13 +76,17 @@ pub fn called(piece: &Piece, context: &Context) -> Called {
     };
 
     let (mut called, mut bytes) = (Called::default(), 0);
-    for (document, callee) in callees::of(&piece.document, function, context) {
+    for callee in callees::of(&piece.document, function, context) {
+        let Callee { document, definition: callee, is_sure, is_result_used } = callee;
         if piece.holds(&document.path, callee.name_line) {
             continue;
         }
         let body = Piece { first: callee.name_line, ..Piece::of(&document, &callee) };
         let fits = bytes + body.printed_bytes() <= MAX_HELPER_BYTES;
-        if callee.is_function() && fits && called.helpers.len() < MAX_HELPERS {
+        // A logger returns nothing and stops nothing.
+        pattern!(STOPS, r"\b(?:raise|throw|panic|abort|exit|assert)\b");
+        let decides = is_sure && (is_result_used || STOPS.is_match(body.text()));
+        if callee.is_function() && decides && fits && called.helpers.len() < MAX_HELPERS {
             bytes += body.printed_bytes();
             called.helpers.push(body);
         } else {

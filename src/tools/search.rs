@@ -3,12 +3,13 @@
 mod globs;
 mod report;
 mod tally;
+mod units;
 
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Page, Tool, ToolOutput};
+use super::{Context, Page, Tool, ToolOutput, packages};
 use crate::search::{self, Coverage, Query, in_any_style};
 use crate::sourced::from_no_file;
 use tally::MatchTally;
@@ -33,7 +34,9 @@ impl Tool for SearchTool {
         ensure!(!self.pattern.is_empty(), "The pattern is empty.");
         let context = &context.at(self.revision.as_deref())?;
         let literal = self.regex != Some(true);
-        let globs = globs::meant(self.glob.as_deref().unwrap_or_default(), &context.view);
+        let listing = context.view.listing()?;
+        let files = if self.package().is_some() { &[][..] } else { &listing.files };
+        let globs = globs::meant(self.glob(), &context.view, files);
         let query = Query {
             pattern: self.pattern.clone(),
             literal,
@@ -72,6 +75,14 @@ impl Tool for SearchTool {
 }
 
 impl SearchTool {
+    fn glob(&self) -> &str {
+        self.glob.as_deref().unwrap_or_default()
+    }
+
+    fn package(&self) -> Option<&str> {
+        self.package.as_deref().filter(|name| !name.is_empty())
+    }
+
     /// Prints the matches. If there are none, returns what was searched.
     fn print(&self, query: &Query, page: &mut Page, context: &Context) -> Result<Option<Coverage>> {
         let Context { view, cancel, .. } = context;
@@ -79,10 +90,10 @@ impl SearchTool {
         let multiline = has_escaped_break || query.pattern.contains('\n');
         let search = search::Search::new(&Query { multiline, ..query.clone() })?;
 
-        let mut tally = MatchTally::new(&search.pattern);
-        let coverage = match self.package.as_deref().filter(|name| !name.is_empty()) {
+        let mut tally = MatchTally::new(&search.pattern, globs::named_files(self.glob(), view));
+        let coverage = match self.package() {
             Some(name) => {
-                let (package, listing) = view.package_files(name)?;
+                let (package, listing) = packages::open(name, context)?;
                 page.say(from_no_file(format!("In {} {}:", package.name, package.version)));
                 search.in_listing(view, &listing, cancel, |found| tally.add(found))?
             }
@@ -94,7 +105,7 @@ impl SearchTool {
         }
         report::write(page, &tally, context);
         if let Some(caveat) = coverage.skipped.caveat() {
-            page.say(from_no_file(caveat));
+            page.say_once(from_no_file(caveat), &context.in_window);
         }
         Ok(None)
     }

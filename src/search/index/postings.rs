@@ -6,13 +6,15 @@
 use rustc_hash::FxHashMap;
 
 use super::declared::declared_name;
-use crate::search::role::{is_generated, name_and_folders};
+use crate::search::role::{Role, is_generated, name_and_folders, role};
 use crate::search::terms::{Analyzer, GENERATED, NOT_UTF8, Term, words};
 use crate::workspace::Document;
 
 /// Only this much of a file counts in choosing files to rank. What is longer is nearly always
 /// generated, and would take most of the indexing time.
-pub const MAX_RANKED_BYTES: usize = 1 << 20;
+const MAX_RANKED_BYTES: usize = 1 << 20;
+/// A program that was written in one file can be this long.
+const MAX_RANKED_CODE_BYTES: usize = 4 << 20;
 /// A longer line is minified code or data, which no one could read in an answer.
 pub const MAX_RANKED_LINE_BYTES: usize = 4000;
 const POSTINGS_PER_BUCKET: usize = 128;
@@ -48,6 +50,19 @@ impl Counts {
     }
 }
 
+/// How much of a file is ranked. Code has indented lines, where a table of constants has few.
+pub fn ranked_bytes(document: &Document) -> usize {
+    let text = document.text();
+    let is_code = || {
+        let indented = text.lines().filter(|line| line.starts_with([' ', '\t'])).count();
+        role(&document.path) == Role::Source && 4 * indented > document.line_count() as usize
+    };
+    match text.len() {
+        all if all <= MAX_RANKED_BYTES || (all <= MAX_RANKED_CODE_BYTES && is_code()) => all,
+        _ => text.floor_char_boundary(MAX_RANKED_BYTES),
+    }
+}
+
 /// The postings of a segment's files while it is built.
 #[derive(Default)]
 pub struct Postings {
@@ -58,8 +73,8 @@ pub struct Postings {
 impl Postings {
     /// Returns the file's length in terms.
     pub fn add(&mut self, file: usize, document: &Document, analyzer: &mut Analyzer) -> u32 {
-        let text = document.text();
-        let lines = text[..text.floor_char_boundary(MAX_RANKED_BYTES)].split('\n');
+        let (text, ranked_bytes) = (document.text(), ranked_bytes(document));
+        let lines = text[..ranked_bytes].split('\n');
         let room = (text.len() / 16).min(4096);
         // Counting words first means that each is split and stemmed once.
         let mut by_word = FxHashMap::<_, [u32; 2]>::with_capacity_and_hasher(room, <_>::default());
@@ -86,7 +101,7 @@ impl Postings {
         let (name, folders) = name_and_folders(&document.path);
         analyzer.text(name, |term| by_term.entry(term).or_default().in_name = true);
         analyzer.text(folders, |term| by_term.entry(term).or_default().in_folders = true);
-        if text.len() > MAX_RANKED_BYTES || is_generated(document) {
+        if text.len() > ranked_bytes || is_generated(document) {
             by_term.entry(GENERATED).or_default();
         }
         if document.lossy {

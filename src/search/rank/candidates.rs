@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::query::{RankedQuery, TermSet, members};
-use crate::search::index::postings::{MAX_RANKED_BYTES, MAX_RANKED_LINE_BYTES};
+use crate::search::index::postings::{MAX_RANKED_LINE_BYTES, ranked_bytes};
 use crate::search::outline::{Definition, Kind, Outline};
 use crate::search::role::{is_migration, is_test_module, name_and_folders};
 use crate::search::terms::{Analyzer, Term, words};
@@ -97,7 +97,7 @@ impl ScannedFile {
         let mut read =
             |word| *known.entry(word).or_insert_with(|| Word::new(word, query, analyzer));
 
-        let line_count = document.line_at(MAX_RANKED_BYTES).min(document.line_count());
+        let line_count = document.line_at(ranked_bytes(&document)).min(document.line_count());
         let mut line_terms = vec![0; line_count as usize + 1];
         let mut passages = Vec::new();
         for (lines, definition) in pieces(&document, &outline, line_count) {

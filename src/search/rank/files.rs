@@ -1,8 +1,10 @@
 //! Stage one: chooses the files worth parsing, from the index alone.
 
+use std::collections::BTreeMap;
+
 use super::bm25::{idf, saturate};
 use super::prior::Priors;
-use super::query::RankedQuery;
+use super::query::{RankedQuery, TermSet};
 
 use crate::search::index::Snapshot;
 use crate::search::role::{Role, name_and_folders};
@@ -17,6 +19,10 @@ const MAX_BYTES: u64 = 3 << 20;
 /// For each of several queries, which mostly choose different files.
 const MAX_BYTES_AMONG_SEVERAL: u64 = 800 << 10;
 const ALWAYS_READ: usize = 3;
+/// A file this large is many files in one, so its length says nothing against its best passage.
+const HUGE_BYTES: u64 = 200 << 10;
+/// A huge source file is read if it defines names with this share of the query.
+const HUGE_FILE_COVER: f32 = 0.7;
 /// Only this many of the best are weighed by their role.
 const MAX_CONTENDERS: usize = 2000;
 
@@ -31,11 +37,12 @@ pub struct ChosenFile<'a> {
     pub score: f32,
     pub prior: f32,
     pub role: Role,
+    pub is_huge: bool,
 }
 
 impl<'a> ChosenFile<'a> {
     pub fn new(path: &'a str, score: f32, priors: &Priors) -> Self {
-        Self { path, score, prior: priors.of(path), role: priors.role(path) }
+        Self { path, score, prior: priors.of(path), role: priors.role(path), is_huge: false }
     }
 
     /// Settings and documents rank low, unless they hold what no source does.
@@ -59,7 +66,8 @@ pub fn choose<'a>(
     let best = scored.iter().map(|(_, score)| *score).fold(0.0, f32::max);
     let weigh = |(file, score): (&'a FileEntry, f32)| {
         let size = file.stamp.map_or(0, |stamp| stamp.size);
-        (ChosenFile::new(&file.path, score / best, priors), size)
+        let chosen = ChosenFile::new(&file.path, score / best, priors);
+        (ChosenFile { is_huge: size > HUGE_BYTES && chosen.role == Role::Source, ..chosen }, size)
     };
     let mut contenders: Vec<_> = scored.into_iter().map(weigh).collect();
     contenders.sort_by(|(a, _), (b, _)| (b.score * b.prior).total_cmp(&(a.score * a.prior)));
@@ -77,7 +85,34 @@ pub fn choose<'a>(
             chosen.push(contender);
         }
     }
+
+    let huge = best_huge_file(query, files, priors);
+    if let Some(path) = huge.filter(|path| chosen.iter().all(|it| it.path != *path)) {
+        chosen.push(ChosenFile { is_huge: true, ..ChosenFile::new(path, 0.0, priors) });
+    }
     chosen
+}
+
+/// Only one, since each takes as long to read as all the other files.
+fn best_huge_file<'a>(
+    query: &RankedQuery,
+    files: &'a [FileEntry],
+    priors: &Priors,
+) -> Option<&'a str> {
+    let is_huge = |file: usize| files[file].stamp.is_some_and(|stamp| stamp.size > HUGE_BYTES);
+    let mut declared = BTreeMap::<usize, TermSet>::new();
+    for (bit, term) in query.terms.iter().enumerate() {
+        let declaring = term.postings.iter().filter(|it| it.counts.declared > 0);
+        for file in declaring.map(|it| it.file as usize).filter(|&file| is_huge(file)) {
+            *declared.entry(file).or_default() |= 1 << bit;
+        }
+    }
+
+    let covers =
+        declared.into_iter().map(|(file, set)| (files[file].path.as_str(), query.cover(set)));
+    let fitting = covers
+        .filter(|&(path, cover)| cover >= HUGE_FILE_COVER && priors.role(path) == Role::Source);
+    fitting.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(path, _)| path)
 }
 
 /// BM25 over each file's text, the names that it seems to define, and its path.

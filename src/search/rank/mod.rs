@@ -13,6 +13,7 @@ mod score;
 mod select;
 mod wording;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -30,11 +31,13 @@ use self::score::Scores;
 pub use self::select::Budget;
 use super::index::Snapshot;
 use super::terms::Analyzer;
-use super::{Index, check};
+use super::{Index, Query, Search, check};
 use crate::workspace::View;
 
 /// A read that finds damage drops the segment, so the next attempt rebuilds it.
 const MAX_ATTEMPTS: usize = 4;
+/// No more missing words than this are ever named.
+const MAX_NAMES_SOUGHT: usize = 20;
 /// A larger file is cut into windows of lines: parsing it would take longer than all the rest.
 const MAX_PARSED_BYTES: usize = 512 << 10;
 
@@ -49,9 +52,10 @@ impl Index {
         cancel: &CancellationToken,
     ) -> Result<Ranking> {
         let (snapshot, mut queries) = self.look_up(view, &[question], cancel)?;
-        let query = queries.remove(0);
+        let mut query = queries.remove(0);
 
         let hits = self.score(view, &snapshot, &query, cancel, |it| select::within(it, budget))?;
+        self.find_inside_longer_names(view, &mut query, cancel)?;
         Ranking::new(hits, query, view, &snapshot)
     }
 
@@ -73,11 +77,35 @@ impl Index {
         let for_all = if lists.len() > 1 { lists.pop() } else { None };
 
         let best_cover = |list: &Vec<(f32, Hit)>| absence::best_cover(list.iter().map(|it| &it.1));
-        let cover = lists.iter().map(best_cover).sum::<f32>() / lists.len() as f32;
+        let covers: Vec<_> = lists.iter().map(best_cover).collect();
+        let cover = covers.iter().sum::<f32>() / covers.len() as f32;
+        let best_cover = covers.into_iter().fold(0.0, f32::max);
 
         let hits = select::in_turns(lists, &for_all.unwrap_or_default());
-        let joined = queries.pop().context("there is no query")?;
-        Ok(Ranking { cover, ..Ranking::new(hits, joined, view, &snapshot)? })
+        let mut joined = queries.pop().context("there is no query")?;
+        self.find_inside_longer_names(view, &mut joined, cancel)?;
+        Ok(Ranking { cover, best_cover, ..Ranking::new(hits, joined, view, &snapshot)? })
+    }
+
+    /// The index knows `TestDSN_RcptRewrite` whole and by its parts, but not `RcptRewrite`. So a
+    /// name of several parts is called missing only once an exact search has failed too.
+    fn find_inside_longer_names(
+        &self,
+        view: &View,
+        query: &mut RankedQuery,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let mut analyzer = Analyzer::default();
+        let missing = query.wording.sought.iter_mut().filter(|it| it.holders == 0);
+        for name in missing.filter(|it| analyzer.count_parts(&it.word) > 1).take(MAX_NAMES_SOUGHT) {
+            let pattern = name.word.clone();
+            let exact = Query { pattern, literal: true, ignore_case: true, ..Query::default() };
+            self.search(view, &Search::new(&exact)?, cancel, |_| {
+                name.holders += 1;
+                ControlFlow::Continue(())
+            })?;
+        }
+        Ok(())
     }
 
     /// A question's words, to judge texts by.

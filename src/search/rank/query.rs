@@ -106,6 +106,11 @@ impl RankedQuery {
         self.wording.is_sentence && (2..=MAX_SHORT_SUBJECT_WORDS).contains(&self.telling.len())
     }
 
+    /// Whether this is a question with so many words that most of them only set the scene.
+    pub fn is_wordy(&self) -> bool {
+        self.wording.is_sentence && self.telling.len() > MAX_SHORT_SUBJECT_WORDS
+    }
+
     /// The most cover that one word gives.
     pub fn cover_of_rarest_word(&self) -> f32 {
         let rarities = || self.telling.iter().map(|&(_, rarity)| rarity);

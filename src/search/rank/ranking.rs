@@ -15,6 +15,8 @@ pub struct Ranking {
     pub hits: Vec<Hit>,
     /// The best [`Hit::cover`] among the first few hits. With several queries, the mean of theirs.
     pub cover: f32,
+    /// The same for the query that matches best.
+    pub best_cover: f32,
     /// The workspace does not seem to hold what was asked about.
     pub weak: bool,
     pub query: RankedQuery,
@@ -39,7 +41,7 @@ impl Ranking {
         if weak {
             skipped.warnings.extend(unread::masked_values(view, &Vec::from_iter(&listing.files)));
         }
-        Ok(Self { hits, cover, weak, query, skipped })
+        Ok(Self { hits, cover, best_cover: cover, weak, query, skipped })
     }
 
     /// The words that were looked for.

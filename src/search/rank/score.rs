@@ -177,16 +177,23 @@ fn add_surroundings(query: &RankedQuery, values: &[f32], all: &mut [Scored]) {
 /// What being in this file adds to each of its passages.
 fn file_score(query: &RankedQuery, values: &[f32], passages: &[Scored]) -> f32 {
     let Scored { file, source, .. } = passages[0];
+    let scores = passages.iter().map(|it| it.score);
+    let (file_score, matches) = match file.is_huge {
+        true => {
+            let best = scores.fold(0.0, f32::max).min(1.0);
+            (best, best)
+        }
+        false => (file.score, scores.map(|it| it * it).sum::<f32>().sqrt()),
+    };
     if query.wording.word_count > SHORT_QUESTION_WORDS {
-        return LONG_FILE_WEIGHT * file.score;
+        return LONG_FILE_WEIGHT * file_score;
     }
-    let matches = passages.iter().map(|it| it.score * it.score).sum::<f32>().sqrt();
     let share = worth(source.name_term, values) / worth(query.own_terms, values);
     let namesake = match source.name_term {
         0 => 0.0,
         _ => NAMESAKE_WEIGHT + NAMESAKE_SHARE_WEIGHT * share.min(1.0),
     };
-    SHORT_FILE_WEIGHT * file.score + MANY_MATCHES_WEIGHT * matches + namesake
+    SHORT_FILE_WEIGHT * file_score + MANY_MATCHES_WEIGHT * matches + namesake
 }
 
 fn add_hop(all: &mut [Scored]) {

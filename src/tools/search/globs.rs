@@ -2,14 +2,19 @@
 
 use std::path::Path;
 
-use crate::workspace::View;
+use ignore::overrides::OverrideBuilder;
+
+use crate::workspace::{FileEntry, View};
 
 /// The same in the form of `.gitignore` lines. None stands for all files.
-pub fn meant(text: &str, view: &View) -> Vec<String> {
+///
+/// A glob with folders starts at a root, unless it then fits none of `files`.
+pub fn meant(text: &str, view: &View, files: &[FileEntry]) -> Vec<String> {
     let mut globs = Vec::new();
     for item in items(text) {
         let (sign, path) = item.strip_prefix('!').map_or(("", item), |path| ("!", path));
         let path = from_root(path, view);
+        let has_folders = path.contains('/');
         let path = path.trim_start_matches("./").trim_matches('/');
         if matches!(path, "" | ".") {
             continue;
@@ -18,14 +23,33 @@ pub fn meant(text: &str, view: &View) -> Vec<String> {
         // Web frameworks name folders such as `[team]`, which a glob takes for a choice of letters.
         let mut forms = vec![path.replace('[', r"\[").replace(']', r"\]")];
         forms.extend((path.contains('[') && is_valid(path)).then(|| path.to_owned()));
-        globs.extend(
-            forms.iter().flat_map(|it| [format!("{sign}**/{it}"), format!("{sign}**/{it}/**")]),
-        );
+        let below = |start: &str| {
+            let lines =
+                forms.iter().flat_map(|it| [format!("{start}{it}"), format!("{start}{it}/**")]);
+            lines.collect::<Vec<_>>()
+        };
+
+        let starts = view.roots().iter().map(|root| root.prefix.as_str()).chain([""]);
+        let at_roots: Vec<_> = starts.flat_map(|start| below(&format!("/{start}"))).collect();
+        let is_at_root = has_folders && sign.is_empty() && fits_any(&at_roots, files);
+        globs.extend(if is_at_root { at_roots } else { below(&format!("{sign}**/")) });
     }
 
     // A later line wins, and an exclusion should.
     globs.sort_by_key(|glob| glob.starts_with('!'));
     globs
+}
+
+/// The files that a glob names by their whole paths, as `README.md` does the root's.
+pub fn named_files<'a>(text: &'a str, view: &View) -> Vec<&'a str> {
+    items(text).into_iter().filter(|path| !path.is_empty() && view.has_file(path)).collect()
+}
+
+fn fits_any(globs: &[String], files: &[FileEntry]) -> bool {
+    let mut builder = OverrideBuilder::new("");
+    let are_valid = globs.iter().all(|glob| builder.add(glob).is_ok());
+    let Some(globs) = builder.build().ok().filter(|_| are_valid) else { return false };
+    files.iter().any(|file| globs.matched(&file.path, false).is_whitelist())
 }
 
 /// Splits at each comma outside braces, and at each space before a `*` or `!`.
@@ -52,5 +76,5 @@ fn from_root(path: &str, view: &View) -> String {
 }
 
 fn is_valid(glob: &str) -> bool {
-    ignore::overrides::OverrideBuilder::new("").add(glob).is_ok()
+    OverrideBuilder::new("").add(glob).is_ok()
 }

@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::tally::MatchTally;
-use crate::search::outline::{Definition, Kind, Outline};
-use crate::search::{FileMatches, Pattern, Role};
+use super::units;
+use crate::search::outline::Outline;
+use crate::search::{FileMatches, Pattern, Role, role};
 use crate::sourced::{Sourced, from_no_file, from_path, sourced};
 use crate::text::counted;
 use crate::tools::pieces::short_name;
@@ -25,11 +26,15 @@ const MAX_ENCLOSING_LINES: u32 = 24;
 const MARGIN_LINES: u32 = 4;
 /// Up to this many matches come with the line after them.
 const SOME_MATCHES: usize = 16;
-/// A match that starts a definition brings all of it, if it is short and lines are left for that.
-const MAX_DEFINITION_LINES: u32 = 20;
-const LINES_FOR_DEFINITIONS: u32 = 50;
-const MAX_COMMENT_LINES: u32 = 3;
+/// A match brings the small unit that it is in, while lines are left for that.
+const LINES_FOR_UNITS: u32 = 70;
+/// So few of a file's matches cost less than a request for them.
+const MAX_REMAINDER: usize = 2;
+const ROWS_FOR_REMAINDERS: usize = 10;
 const MAX_ROW_BYTES: usize = 180;
+/// A line of prose is a paragraph. So many of them are shown whole.
+const WHOLE_PARAGRAPHS: usize = 6;
+const MAX_PARAGRAPH_BYTES: usize = 1200;
 /// How much of a long line is shown before its match.
 const BYTES_BEFORE_MATCH: usize = 60;
 
@@ -50,7 +55,8 @@ struct Report<'a> {
     pattern: &'a Pattern,
     /// How many matches are to be shown, apart from the lesser ones.
     main_matches: usize,
-    lines_for_definitions: u32,
+    lines_for_units: u32,
+    paragraphs_left: usize,
 }
 
 pub fn write(page: &mut Page, tally: &MatchTally<'_>, context: &Context) {
@@ -65,7 +71,12 @@ pub fn write(page: &mut Page, tally: &MatchTally<'_>, context: &Context) {
     let outlines: Vec<_> = shares.par_iter().map(outline).collect();
     let main_matches = shares.iter().filter(|it| !it.is_lesser).map(|it| it.new.len()).sum();
 
-    let mut report = Report { pattern, main_matches, lines_for_definitions: LINES_FOR_DEFINITIONS };
+    let mut report = Report {
+        pattern,
+        main_matches,
+        lines_for_units: LINES_FOR_UNITS,
+        paragraphs_left: WHOLE_PARAGRAPHS,
+    };
     let counts = shares.iter().zip(&outlines).map(|(it, outline)| report.file(page, it, outline));
     let counts: Vec<_> = counts.take_while(|&count| count > 0).collect();
 
@@ -105,18 +116,26 @@ fn share_out(mut files: Vec<FileShare<'_>>) -> Vec<FileShare<'_>> {
 
     let rows = cut_evenly(&mut files, MAX_MATCHES);
     let lesser_rows = MAX_LESSER_MATCHES.max(SOME_MATCHES.saturating_sub(rows));
-    cut_evenly(&mut lesser, lesser_rows.min(MAX_MATCHES - rows));
+    cut_evenly(&mut lesser, lesser_rows.min(MAX_MATCHES.saturating_sub(rows)));
     files.extend(lesser.into_iter().map(|it| FileShare { is_lesser: true, ..it }));
     files
 }
 
-/// Leaves the files at most so many new matches in all, and returns how many they have.
+/// Leaves the files about so many new matches in all, and returns how many they have.
 fn cut_evenly(files: &mut Vec<FileShare<'_>>, rows: usize) -> usize {
     files.truncate(rows);
     let total = |quota: usize| files.iter().map(|it| it.new.len().min(quota)).sum::<usize>();
     let quota = (1..=rows).take_while(|&quota| total(quota) <= rows).last().unwrap_or(1);
 
-    files.iter_mut().for_each(|it| it.new.truncate(quota));
+    let mut spare_rows = ROWS_FOR_REMAINDERS;
+    for file in files.iter_mut() {
+        match file.new.len().saturating_sub(quota) {
+            remainder if remainder <= MAX_REMAINDER.min(quota).min(spare_rows) => {
+                spare_rows -= remainder
+            }
+            _ => file.new.truncate(quota),
+        }
+    }
     files.iter().map(|it| it.new.len()).sum()
 }
 
@@ -155,11 +174,12 @@ impl Report<'_> {
                 heading = enclosing;
             }
 
-            let around = if share.is_lesser {
-                number..=number
-            } else {
-                self.around(document, outline, number)
+            let around = match share.is_lesser {
+                true if share.role == Role::Test || self.main_matches > SOME_MATCHES => None,
+                true => self.unit(document, outline, number),
+                false => Some(self.around(document, outline, number)),
             };
+            let around = around.unwrap_or(number..=number);
             let keeps_indent =
                 around.end() - around.start() > 1 || self.main_matches <= FEW_MATCHES;
             let mut unprinted = around.filter(|&line| printed.insert(line));
@@ -175,46 +195,56 @@ impl Report<'_> {
 
     /// The lines that are shown for a match, which should save a read.
     fn around(&mut self, document: &Document, outline: &Outline, line: u32) -> RangeInclusive<u32> {
-        let whole = |it: &Definition| {
-            it.start_line.max(it.name_line.saturating_sub(MAX_COMMENT_LINES)).min(line)
-                ..=it.end_line
-        };
-        let length = |it: &Definition| it.end_line - it.name_line + 1;
-
-        let starts_here = |it: &&Definition| {
-            (it.start_line..=it.name_line).contains(&line)
-                && it.line_count() > 1
-                && !matches!(it.kind, Kind::Impl | Kind::Heading)
-                && length(it) <= MAX_DEFINITION_LINES.min(self.lines_for_definitions)
-        };
-        if let Some(definition) = outline.definitions.iter().find(starts_here) {
-            self.lines_for_definitions -= length(definition);
-            return whole(definition);
-        }
-
         if self.main_matches <= FEW_MATCHES {
+            let is_short = |it: &&_| (2..=MAX_ENCLOSING_LINES).contains(&units::length(it));
+            let enclosing =
+                outline.enclosing(line).filter(is_short).map(|it| units::whole(it, line));
+            let unit = enclosing.or_else(|| self.unit(document, outline, line));
             let last = (line + MARGIN_LINES).min(document.line_count());
-            let enclosing = outline
-                .enclosing(line)
-                .filter(|it| (2..=MAX_ENCLOSING_LINES).contains(&length(it)));
-            return enclosing.map_or(line.saturating_sub(MARGIN_LINES).max(1)..=last, whole);
+            return unit.unwrap_or(line.saturating_sub(MARGIN_LINES).max(1)..=last);
+        }
+        if let Some(unit) = self.unit(document, outline, line) {
+            return unit;
         }
 
         let next_says_something = document.line(line + 1).contains(char::is_alphanumeric);
         line..=line + u32::from(self.main_matches <= SOME_MATCHES && next_says_something)
     }
 
+    fn unit(
+        &mut self,
+        document: &Document,
+        outline: &Outline,
+        line: u32,
+    ) -> Option<RangeInclusive<u32>> {
+        let unit = units::around(document, outline, line)?;
+        self.lines_for_units = self.lines_for_units.checked_sub(unit.end() - unit.start())?;
+        Some(unit)
+    }
+
     /// A long line is cut around its match.
-    fn row(&self, page: &mut Page, document: &Document, number: u32, keeps_indent: bool) -> bool {
+    fn row(
+        &mut self,
+        page: &mut Page,
+        document: &Document,
+        number: u32,
+        keeps_indent: bool,
+    ) -> bool {
         let line = document.line(number).trim_end();
         let indent = if keeps_indent { 0 } else { line.len() - line.trim_start().len() };
-        let start = match self.pattern.find(line).filter(|it| it.end > indent + MAX_ROW_BYTES) {
+        let is_paragraph = (MAX_ROW_BYTES..=MAX_PARAGRAPH_BYTES).contains(&line.len())
+            && role(&document.path) == Role::Other
+            && self.paragraphs_left > 0;
+        self.paragraphs_left -= usize::from(is_paragraph);
+        let max_bytes = if is_paragraph { MAX_PARAGRAPH_BYTES } else { MAX_ROW_BYTES };
+
+        let start = match self.pattern.find(line).filter(|it| it.end > indent + max_bytes) {
             Some(found) => {
                 line.floor_char_boundary(found.start.saturating_sub(BYTES_BEFORE_MATCH)).max(indent)
             }
             None => indent,
         };
-        let end = line.floor_char_boundary(start + MAX_ROW_BYTES);
+        let end = line.floor_char_boundary(start + max_bytes);
 
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
         let (kept, before, after) = (&line[start..end], cut(start > indent), cut(end < line.len()));

@@ -20,6 +20,8 @@ pub struct MatchTally<'a> {
     pub derived_lines: usize,
     /// In each, the lines that define come first.
     best: Shortlist<(Role, Fit)>,
+    /// The files that the glob names outright. Beside them, others that it fits are asides.
+    named: Vec<&'a str>,
     by_folder: BTreeMap<String, usize>,
 }
 
@@ -33,9 +35,10 @@ enum Fit {
 }
 
 impl<'a> MatchTally<'a> {
-    pub fn new(pattern: &'a Pattern) -> Self {
+    pub fn new(pattern: &'a Pattern, named: Vec<&'a str>) -> Self {
         Self {
             pattern,
+            named,
             lines: 0,
             files: 0,
             derived_lines: 0,
@@ -55,6 +58,11 @@ impl<'a> MatchTally<'a> {
 
         let judged = lines.len().min(MAX_LINES_JUDGED);
         lines[..judged].sort_by_cached_key(|line| self.fit(line.text(document)));
+        let role = match self.named.contains(&document.path.as_str()) {
+            true => Role::Source,
+            false if self.named.is_empty() => role,
+            false => role.max(Role::Test),
+        };
         let order = (role, self.fit(lines[0].text(document)));
         self.best.offer(order, matches);
         ControlFlow::Continue(())

@@ -4,11 +4,11 @@ use serde_json::json;
 
 use super::*;
 
-fn result(project: &Project, tool: &str, arguments: Value) -> String {
+pub(super) fn result(project: &Project, tool: &str, arguments: Value) -> String {
     results_of(project, &[(tool, arguments)]).0.remove(0).text
 }
 
-fn steps(count: usize) -> String {
+pub(super) fn steps(count: usize) -> String {
     (1..=count).map(|n| format!("    step({n})\n")).collect()
 }
 

@@ -3,6 +3,7 @@
 mod absence;
 mod briefing;
 mod citations;
+mod enough;
 mod export;
 mod finishing;
 mod guards;

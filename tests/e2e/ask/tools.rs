@@ -6,7 +6,7 @@ use super::*;
 use crate::support::model::calls_raw;
 
 fn long_module() -> String {
-    (0..200).map(|n| format!("def step_{n}():\n    return {n}\n\n")).collect()
+    (0..250).map(|n| format!("def step_{n}():\n    return {n}\n\n")).collect()
 }
 
 #[test]
@@ -15,17 +15,17 @@ fn a_long_file_comes_in_pages_and_the_first_has_its_outline() {
         Project::new(&[("long.py", &long_module()), ("min.js", &"var a=1;".repeat(20_000))]);
     let reads = [
         json!({"path": "long.py"}),
-        json!({"path": "long.py", "start_line": 598, "end_line": null}),
+        json!({"path": "long.py", "start_line": 748, "end_line": null}),
         json!({"path": "min.js"}),
     ];
     let (results, _) = results_of(&project, &reads.map(|it| ("read_file", it)));
     assert_holds(
         &results[0].text,
-        &["long.py:1-400 (of 600 lines)", "start_line=401", "function step_199 598-599"],
+        &["long.py:1-701 (of 750 lines)", "start_line=702", "function step_249 748-749"],
     );
     assert_eq!(
         results[1].text,
-        "## long.py:598-600 (of 600 lines)\n598\tdef step_199():\n599\t    return 199\n600"
+        "## long.py:748-750 (of 750 lines)\n748\tdef step_249():\n749\t    return 249\n750"
     );
     assert_holds(&results[2].text, &["158500 more bytes"]);
 }
