@@ -42,10 +42,15 @@ pub struct CodeHost {
 }
 
 impl CodeHost {
-    /// `software` is the user's word for a host whose name does not tell.
-    pub fn at(remote_url: &str, software: Option<&str>) -> Option<Self> {
+    /// `software` is the user's word for a host whose name does not tell. `behind_alias` gives the
+    /// host that SSH reaches by a name.
+    pub fn at(
+        remote_url: &str,
+        software: Option<&str>,
+        behind_alias: fn(&str) -> Option<String>,
+    ) -> Option<Self> {
         let url = parse(remote_url)?;
-        let host = web_host(&url)?;
+        let host = web_host(&url, behind_alias)?;
         let software = match software.map_or_else(|| software_at(&host), software_at)? {
             _ if host == BITBUCKET_CLOUD => Software::BitbucketCloud,
             software => software,
@@ -101,12 +106,13 @@ fn parse(remote_url: &str) -> Option<Url> {
     url.ok().filter(|url| url.scheme() != "file" && !url[Position::BeforePath..].contains('@'))
 }
 
-/// None for an alias in SSH's configuration, which could stand for any host.
-fn web_host(url: &Url) -> Option<String> {
-    let host = url.host_str()?.to_lowercase();
-    if matches!(url.scheme(), "http" | "https") {
-        return Some(host);
+/// None for an alias whose host is not known.
+fn web_host(url: &Url, behind_alias: fn(&str) -> Option<String>) -> Option<String> {
+    let host = url.host_str()?;
+    if matches!(url.scheme(), "http" | "https" | "git") {
+        return Some(host.to_lowercase());
     }
+    let host = behind_alias(host)?.to_lowercase();
 
     let is_reached = |public: &&str| {
         let is_alias = host.strip_prefix(public).is_some_and(|it| it.starts_with(['-', '_']));
@@ -142,8 +148,12 @@ mod tests {
 
     use super::*;
 
+    fn no_alias(name: &str) -> Option<String> {
+        Some(name.into())
+    }
+
     fn link(remote: &str, path: &str, last: u32) -> Option<String> {
-        Some(CodeHost::at(remote, None)?.link("C", &Span::new(path, 3, last)))
+        Some(CodeHost::at(remote, None, no_alias)?.link("C", &Span::new(path, 3, last)))
     }
 
     #[test]
@@ -207,7 +217,7 @@ mod tests {
             separator in "[/:]",
         ) {
             let remote = format!("{start}{}walrus{}@gitlab.com{separator}g/r", around[0], around[1]);
-            let link = CodeHost::at(&remote, Some("gitlab")).map(|host| host.address);
+            let link = CodeHost::at(&remote, Some("gitlab"), no_alias).map(|host| host.address);
             prop_assert!(link.is_none_or(|link| !link.contains("walrus")), "{}", remote);
         }
     }

@@ -4,6 +4,7 @@
 //! Both are read from the local repository.
 
 mod code_host;
+mod ssh;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -38,7 +39,7 @@ pub enum NoLink {
 pub struct Permalinks<'v> {
     view: &'v View,
     /// By the top of their work tree.
-    remotes: HashMap<PathBuf, Vec<Remote>>,
+    remotes: HashMap<PathBuf, Vec<(Remote, Option<CodeHost>)>>,
 }
 
 impl<'v> Permalinks<'v> {
@@ -81,16 +82,18 @@ impl<'v> Permalinks<'v> {
         let repo = Repo::open(self.view, Some(&lines.span.path), CancellationToken::new())?;
         let remotes = match self.remotes.entry(top.to_owned()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(free) => free.insert(repo.remotes()?),
+            Entry::Vacant(free) => {
+                free.insert(repo.remotes()?.into_iter().map(with_host).collect())
+            }
         };
 
         let mut why = NoLink::NotPushed;
-        for remote in remotes.iter() {
+        for (remote, host) in remotes.iter() {
             for commit in commits_to_try(&repo, remote, revision)? {
                 let Some((file, has_same_lines)) = repo.hosted_file(&commit)? else { continue };
                 let Some(span) = lines_in(&file, lines, revision) else { continue };
 
-                why = why.max(match host_of(remote) {
+                why = why.max(match host {
                     _ if !has_same_lines => NoLink::OtherLineNumbers,
                     None => NoLink::UnknownHost,
                     Some(host) => {
@@ -118,7 +121,9 @@ fn lines_in(file: &Document, lines: &Tracked, revision: Option<&str>) -> Option<
     revision.map_or_else(|| find_unchanged(file, lines), |_| Some(lines.span.clone()))
 }
 
-fn host_of(remote: &Remote) -> Option<CodeHost> {
+fn with_host(remote: Remote) -> (Remote, Option<CodeHost>) {
     let urls = remote.url_setting.as_ref().map_or(&remote.urls[..], std::slice::from_ref);
-    urls.iter().find_map(|url| CodeHost::at(url, remote.host_setting.as_deref()))
+    let software = remote.host_setting.as_deref();
+    let host = urls.iter().find_map(|url| CodeHost::at(url, software, ssh::real_host));
+    (remote, host)
 }

@@ -157,6 +157,24 @@ fn the_remote_is_one_that_has_the_lines_and_whose_host_is_known() {
 }
 
 #[test]
+fn an_alias_in_ssh_s_configuration_stands_for_its_host() {
+    let (project, commit) = pushed(shop());
+    let thread = answered(&project, "src/config.py", TIMEOUT);
+    let config = "Host github-personal.com work\n  HostName ssh.github.com\n\
+        Host gitlab.example.test\n  HostName 192.0.2.7\n";
+    std::fs::create_dir(project.home.join(".ssh")).unwrap();
+    std::fs::write(project.home.join(".ssh/config"), config).unwrap();
+
+    let link = format!("https://github.com/acme/shop/blob/{commit}/src/config.py#L3");
+    for (host, wanted) in
+        [("github-personal.com", link.as_str()), ("work", &link), ("gitlab.example.test", "")]
+    {
+        project.git(&["remote", "set-url", "origin", &format!("git@{host}:acme/shop.git")]);
+        assert_eq!(links(&export(&project, &thread)).concat(), wanted, "{host}");
+    }
+}
+
+#[test]
 fn a_path_starts_at_the_top_of_its_own_repository_from_any_folder() {
     let (project, commit) = pushed(Project::new(&[("app/read me (1).md", "# One\nTwo\n")]));
     let reply = "See `read me (1).md:2`.";
