@@ -13,8 +13,8 @@ use crate::service::{RepositoryUrl, implied_root, is_too_broad};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of the workspace, or a git URL; may be repeated [default: the git work tree around
-    /// the agent's folder, else that folder]
+    /// A folder of the workspace, or a git URL; may be repeated [default: the agent's own roots,
+    /// else the git work tree around its folder, else that folder]
     #[arg(long = "root", value_name = "DIR|URL")]
     roots: Vec<PathBuf>,
     /// Hide these files too, as the `exclude` setting does
@@ -41,10 +41,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     // A server that is registered for all projects is also started where there is none. It then
     // runs all the same, and each call says what is wrong.
     let found = Mutex::new(None);
-    let open = move || {
+    let follows_client = args.roots.is_empty();
+    let open = move |client_roots: &[PathBuf]| {
         let flags = json!({"exclude": args.exclude, "include": args.include});
-        if args.roots.is_empty() {
-            return common::load(&[claude_code_root().unwrap_or_else(roots::implied)?], flags);
+        if follows_client {
+            return common::load(&folders_of_client(client_roots)?, flags);
         }
 
         // A URL is fetched once, and here, since a client waits only seconds for a server to start.
@@ -54,8 +55,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         common::load(found.as_deref().unwrap_or_default(), flags)
     };
-    common::block_on(crate::mcp::serve(open))??;
+    common::block_on(crate::mcp::serve(open, follows_client))??;
     Ok(ExitCode::SUCCESS)
+}
+
+/// One root that is gone or too broad does not take the others with it.
+fn folders_of_client(client_roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let Some(first) = client_roots.first() else {
+        return Ok(vec![claude_code_root().unwrap_or_else(roots::implied)?]);
+    };
+    let present = client_roots.iter().filter(|folder| folder.is_dir());
+    let folders: Vec<_> = present.flat_map(|folder| implied_root(folder)).collect();
+    if folders.is_empty() { Ok(vec![implied_root(first)?]) } else { Ok(folders) }
 }
 
 fn claude_code_root() -> Option<Result<PathBuf>> {

@@ -4,9 +4,11 @@
 //! host may have dropped their results.
 
 mod project;
+mod roots;
 mod server;
 mod tools;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -20,13 +22,16 @@ use crate::service::Service;
 /// Serves standard input and output until the client hangs up or dies.
 ///
 /// `open` reads the settings and opens the workspace. It runs for every call, and its error is that
-/// call's result.
-pub async fn serve(open: impl Fn() -> Result<Arc<Service>> + Send + Sync + 'static) -> Result<()> {
+/// call's result. It is given the client's roots, which are asked for only if `follows_client`.
+pub async fn serve(
+    open: impl Fn(&[PathBuf]) -> Result<Arc<Service>> + Send + Sync + 'static,
+    follows_client: bool,
+) -> Result<()> {
     let project = Arc::new(Project::new(open));
     tokio::spawn(project.clone().build_index());
 
     tokio::select! {
-        served = serve_standard_streams(Server::new(project)) => served,
+        served = serve_standard_streams(Server { project, follows_client }) => served,
         () = parent_died() => Ok(()),
     }
 }

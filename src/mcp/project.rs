@@ -1,5 +1,6 @@
 //! The workspace under today's settings, and the building of its index.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,8 +10,12 @@ use tokio_util::sync::CancellationToken;
 
 use crate::service::{Service, ToolSession};
 
+type Open = dyn Fn(&[PathBuf]) -> Result<Arc<Service>> + Send + Sync;
+
 pub struct Project {
-    open: Box<dyn Fn() -> Result<Arc<Service>> + Send + Sync>,
+    open: Box<Open>,
+    /// The last that the client gave.
+    pub client_roots: Mutex<Vec<PathBuf>>,
     /// Kept while the settings stay the same, since it has the index loaded.
     service: Mutex<Option<Arc<Service>>>,
     /// Calls queue here for the index, where giving up costs nothing.
@@ -26,9 +31,10 @@ pub struct Progress {
 }
 
 impl Project {
-    pub fn new(open: impl Fn() -> Result<Arc<Service>> + Send + Sync + 'static) -> Self {
+    pub fn new(open: impl Fn(&[PathBuf]) -> Result<Arc<Service>> + Send + Sync + 'static) -> Self {
         Self {
             open: Box::new(open),
+            client_roots: Mutex::default(),
             service: Mutex::default(),
             indexing: Arc::default(),
             progress: Mutex::default(),
@@ -37,7 +43,8 @@ impl Project {
 
     /// Reads the settings again, so that a file that the user has just excluded is hidden at once.
     pub fn service(&self) -> Result<Arc<Service>> {
-        let opened = (self.open)()?;
+        let client_roots = self.client_roots.lock().clone();
+        let opened = (self.open)(&client_roots)?;
 
         let mut kept = self.service.lock();
         kept.take_if(|kept| !kept.has_same_setup(&opened));

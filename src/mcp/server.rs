@@ -6,10 +6,11 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, ServerHandler};
+use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 
 use super::project::Project;
+use super::roots::{self, ClientRoots};
 use super::tools::{self, Call, MAX_RESULT_BYTES};
 use crate::text::clip;
 
@@ -20,12 +21,20 @@ const INSTRUCTIONS: &str = "For any question about this project's code, call \
     numbers. Those are the files' current lines: cite them as they are, and read only what is missing.";
 
 pub struct Server {
-    project: Arc<Project>,
+    pub project: Arc<Project>,
+    /// The workspace is the client's roots, where it offers them.
+    pub follows_client: bool,
 }
 
 impl Server {
-    pub fn new(project: Arc<Project>) -> Self {
-        Self { project }
+    /// Gets the index of the client's roots ready for its next call.
+    async fn prepare_roots(&self, client: &Peer<RoleServer>) {
+        if self.follows_client
+            && let Some(folders) = roots::ask(client).await
+        {
+            *self.project.client_roots.lock() = folders;
+            tokio::spawn(self.project.clone().build_index());
+        }
     }
 }
 
@@ -34,6 +43,14 @@ impl ServerHandler for Server {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("askbase", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.prepare_roots(&context.peer).await;
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.prepare_roots(&context.peer).await;
     }
 
     async fn list_tools(
@@ -49,6 +66,14 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        if self.follows_client {
+            match roots::for_call(&request, &context).await {
+                ClientRoots::Known(folders) => *self.project.client_roots.lock() = folders,
+                ClientRoots::Unknown => {}
+                ClientRoots::ToAskFor(result) => return Ok(result.into()),
+            }
+        }
+
         let call = Call {
             project: self.project.clone(),
             arguments: request.arguments.unwrap_or_default(),

@@ -1,6 +1,7 @@
 //! A small MCP client for the real binary, in either revision of the protocol.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -20,6 +21,8 @@ pub struct Client {
     messages: Receiver<Value>,
     revision: &'static str,
     last_id: u64,
+    /// The folders that it offers as its roots, if it does.
+    pub roots: Option<Vec<PathBuf>>,
     /// The result of `initialize` or `server/discover`.
     pub greeting: Value,
 }
@@ -30,6 +33,14 @@ impl Client {
     }
 
     pub fn connect(command: &mut Command, revision: &'static str) -> Self {
+        Self::offering(command, revision, None)
+    }
+
+    pub fn offering(
+        command: &mut Command,
+        revision: &'static str,
+        roots: Option<Vec<PathBuf>>,
+    ) -> Self {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, messages) = channel();
         let lines = BufReader::new(server.stdout.take().unwrap()).lines();
@@ -39,12 +50,12 @@ impl Client {
             }
         });
 
-        let mut client = Self { server, messages, revision, last_id: 0, greeting: Value::Null };
+        let mut client =
+            Self { server, messages, revision, last_id: 0, roots, greeting: Value::Null };
         if revision == STATELESS {
             client.greeting = client.request("server/discover", json!({}))["result"].take();
         } else {
-            let params =
-                json!({"protocolVersion": revision, "capabilities": {}, "clientInfo": identity()});
+            let params = json!({"protocolVersion": revision, "capabilities": client.capabilities(), "clientInfo": identity()});
             client.greeting = client.request("initialize", params)["result"].take();
             client.notify("notifications/initialized", json!({}));
         }
@@ -52,14 +63,31 @@ impl Client {
     }
 
     /// The whole response.
-    pub fn request(&mut self, method: &str, params: Value) -> Value {
-        let id = self.send(method, params);
+    pub fn request(&mut self, method: &str, mut params: Value) -> Value {
+        let id = self.send(method, params.clone());
         loop {
             let message = self.messages.recv_timeout(PATIENCE).expect("a response");
-            if message["id"] == id {
+            if message["method"] == "roots/list" {
+                let reply = json!({"jsonrpc": "2.0", "id": message["id"], "result": self.listed()});
+                self.write_line(&reply.to_string());
+            } else if let Some(requests) = message["result"]["inputRequests"].as_object() {
+                let (key, request) = requests.iter().next().unwrap();
+                assert_eq!(request["method"], "roots/list");
+                params["inputResponses"] = json!({key: self.listed()});
+                return self.request(method, params);
+            } else if message["id"] == id {
                 return message;
             }
         }
+    }
+
+    fn capabilities(&self) -> Value {
+        if self.roots.is_some() { json!({"roots": {}}) } else { json!({}) }
+    }
+
+    fn listed(&self) -> Value {
+        let root = |folder| json!({"uri": url::Url::from_file_path(folder).unwrap().as_str()});
+        json!({"roots": Vec::from_iter(self.roots.as_ref().expect("an offer").iter().map(root))})
     }
 
     /// Sends a request, and returns its id without waiting.
@@ -67,7 +95,7 @@ impl Client {
         if self.revision == STATELESS {
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": STATELESS,
-                "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientCapabilities": self.capabilities(),
                 "io.modelcontextprotocol/clientInfo": identity(),
             });
         }

@@ -47,6 +47,37 @@ fn the_root_is_the_flag_then_claude_codes_folder_then_the_work_tree() {
 }
 
 #[test]
+fn the_client_s_roots_are_followed_unless_a_root_is_named() {
+    let (project, other) = (project(), project());
+    let is_in = |client: &mut Client, root: &std::path::Path| {
+        let found = client.explore(&["cart total"]);
+        assert!(
+            found.starts_with(&format!("Paths are relative to {}\n", root.display())),
+            "{found}"
+        );
+    };
+
+    for revision in [WITH_HANDSHAKE, STATELESS] {
+        let mut elsewhere = project.command(&["mcp"]);
+        elsewhere.current_dir(&project.home);
+        let roots = Some(vec![project.home.clone(), project.root.clone()]);
+        let mut client = Client::offering(&mut elsewhere, revision, roots);
+        is_in(&mut client, &project.root);
+
+        client.roots = Some(vec![other.root.clone()]);
+        is_in(&mut client, &other.root);
+
+        client.roots = Some(vec![project.home.clone()]);
+        let error = client.call("explore", json!({"queries": ["cart"]})).unwrap_err();
+        assert!(error.contains("too broad"), "{error}");
+
+        let mut named = project.command(&["mcp", "--root", "."]);
+        let roots = Some(vec![other.root.clone()]);
+        is_in(&mut Client::offering(&mut named, revision, roots), &project.root);
+    }
+}
+
+#[test]
 fn the_home_folder_is_never_the_root() {
     let project = project();
     let mut started_there = project.command(&["mcp"]);
