@@ -11,6 +11,7 @@ use super::span::Span;
 ///
 /// Invariant: its status is set once, when it is made, and only `citation::verify` makes a checked one.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "StoredCitation")]
 pub struct Citation {
     #[serde(flatten)]
     pub span: Span,

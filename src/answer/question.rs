@@ -15,9 +15,13 @@ pub struct Question {
     /// refused, so that a "yes" never approves a search that the user was not shown.
     pub reply_to: Option<usize>,
     pub selection: Option<Span>,
+    /// The selection is in `revision`'s file, and not in today's.
+    pub is_selection_old: bool,
     pub cursor: Option<Cursor>,
     /// The branch, tag or commit to read, whatever the text names.
     pub revision: Option<String>,
+    /// The change that it is about, as `--diff` names one. With this, the text may be empty.
+    pub diff: Option<String>,
     pub intent: Intent,
     /// Where the file's own language server says the selected symbol is defined.
     pub definitions: Vec<Span>,

@@ -70,6 +70,9 @@ enum Command {
         /// Accepted because some clients pass it: the server always uses standard input and output
         #[arg(long)]
         stdio: bool,
+        /// Print the JSON Schema of the server's own commands and messages, and exit
+        #[arg(long)]
+        schema: bool,
     },
     /// Run the MCP server, for another coding agent
     Mcp(mcp::Args),
@@ -121,6 +124,10 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Proposals(args) => proposals::run(args),
         Command::Threads(args) => threads::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Lsp { schema: true, .. } => {
+            writeln!(io::stdout(), "{:#}", crate::lsp::schema())?;
+            Ok(ExitCode::SUCCESS)
+        }
         Command::Lsp { .. } => common::block_on(crate::lsp::serve()),
         Command::Mcp(args) => mcp::run(args),
         Command::Completions { shell } => {

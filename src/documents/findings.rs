@@ -45,6 +45,7 @@ pub fn checked_document(resolved: Resolved, found: Vec<Option<Whereabouts>>) -> 
             message: message(reference, &written, &found),
             revision: mention.revision.clone(),
             written,
+            has_lines: reference.has_lines,
             span: found.span,
             state: found.state,
             mend,

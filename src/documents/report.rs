@@ -71,6 +71,8 @@ pub struct CheckedCitation {
     pub claim: String,
     /// The place that the note names.
     pub written: Span,
+    /// If not, it names a whole file or folder.
+    pub has_lines: bool,
     /// The commit, branch or tag, for lines from history.
     pub revision: Option<String>,
     /// Today's place; the written one where that cannot be told.

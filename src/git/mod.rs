@@ -19,6 +19,7 @@ mod moves;
 mod pair;
 mod path_walk;
 mod pushed;
+mod references;
 mod renames;
 mod repo;
 mod revision;

@@ -1,5 +1,6 @@
 //! Folds a run's events into what a panel shows while it waits for the answer.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::answer::{Event, TracedCall};
@@ -10,26 +11,36 @@ pub struct Activity {
     steps: Vec<ActivityStep>,
     plan: Vec<PlanItem>,
     indexing: Option<String>,
+    mending: Option<String>,
 }
 
 /// The client keeps its first `keep` steps and adds `steps` after them.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ActivityUpdate<'a> {
     keep: usize,
     steps: &'a [ActivityStep],
     plan: &'a [PlanItem],
     indexing: Option<&'a str>,
+    /// Why the text so far, which is a whole answer, is being written again.
+    mending: Option<&'a str>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ActivityStep {
     Text { text: String },
     Notice { text: String },
-    Call { id: String, text: String, delegated: bool, outcome: Option<&'static str> },
+    Call { id: String, text: String, delegated: bool, outcome: Option<Outcome> },
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Ok,
+    Failed,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct PlanItem {
     text: String,
     done: bool,
@@ -66,14 +77,13 @@ impl Activity {
                     if let ActivityStep::Call { id, outcome: outcome @ None, .. } = step
                         && *id == ended
                     {
-                        *outcome = Some(if is_error { "failed" } else { "ok" });
+                        *outcome = Some(if is_error { Outcome::Failed } else { Outcome::Ok });
                         keep = keep.min(at);
                     }
                 }
             }
-            Event::Notice { text } | Event::Mending { why: text } => {
-                self.steps.push(ActivityStep::Notice { text });
-            }
+            Event::Notice { text } => self.steps.push(ActivityStep::Notice { text }),
+            Event::Mending { why } => self.mending = Some(why),
             Event::Plan { steps } => self.plan = steps.iter().map(|it| plan_item(it)).collect(),
             Event::Indexing { done, total } => {
                 self.indexing = (done < total).then(|| format!("{done} of {total} files"));
@@ -81,8 +91,9 @@ impl Activity {
             Event::Started { .. } => return None,
         }
 
-        let Self { steps, plan, indexing } = self;
-        Some(ActivityUpdate { keep, steps: &steps[keep..], plan, indexing: indexing.as_deref() })
+        let Self { steps, plan, indexing, mending } = self;
+        let (indexing, mending) = (indexing.as_deref(), mending.as_deref());
+        Some(ActivityUpdate { keep, steps: &steps[keep..], plan, indexing, mending })
     }
 }
 

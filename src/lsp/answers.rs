@@ -4,26 +4,35 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use schemars::JsonSchema;
 use serde::Serialize;
-use tower_lsp_server::ls_types::{MessageType, Uri};
+use tower_lsp_server::ls_types::{self, Location, MessageType, Position, Uri};
 
 use super::activity::{ActivityStep, stored_steps};
 use super::editor::FILE_LINKS;
+use super::schema::standard;
 use super::server::Server;
 use super::state::EditingState;
 use super::state::documents::Documents;
-use super::state::pages::AnswerId;
+use super::state::pages::{AnswerId, Topic};
 use super::uri;
-use crate::answer::{Answer, Citation, Pending, ProposalStatus, Stop};
+use crate::answer::{Answer, Citation, Pending, ProposalStatus, State, Status, Stop};
 use crate::markdown::sanitize::Cite;
-use crate::service::Service;
 use crate::service::display::{Detail, LiveAnswer, Source, TrackedLines, literal, place};
+use crate::service::{NoteSummary, Service};
 use crate::text::one_line;
 
 const MAX_HEADING_CHARS: usize = 200;
 
-/// The Answer of `docs/protocol.md`.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+pub struct Thread {
+    pub thread: String,
+    pub answers: Vec<AnswerReply>,
+}
+
+/// An answer as `askbase ask --json` has it, with the forms in which an editor shows it.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Answer")]
 pub struct AnswerReply {
     #[serde(flatten)]
     answer: Answer,
@@ -42,9 +51,26 @@ pub struct AnswerReply {
     html: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     preamble: Option<Preamble>,
+    /// Where the selection is today.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<standard::Location>")]
+    asked: Option<Location>,
+    /// Set if this is a note, which has no thread.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<NoteReply>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Note")]
+struct NoteReply {
+    #[serde(flatten)]
+    summary: NoteSummary,
+    #[schemars(with = "String")]
+    uri: Uri,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Citation")]
 struct CitationReply {
     #[serde(flatten)]
     citation: Citation,
@@ -55,17 +81,27 @@ struct CitationReply {
     standing: Standing,
     opens: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     uri: Option<Uri>,
 }
 
 /// How a client marks a citation, and what it says of it.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Standing {
-    kind: &'static str,
+    kind: StandingKind,
     words: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum StandingKind {
+    Verified,
+    Repaired,
+    Stale,
+    Unverified,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Preamble {
     plain: String,
     brief: Brief,
@@ -73,14 +109,16 @@ struct Preamble {
 }
 
 /// What `html` shows, as Markdown for a text buffer.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Brief {
     text: String,
     marks: Vec<CitationMark>,
+    /// The byte from which the words are askbase's own: why the run stopped, and warnings.
+    remarks_start: usize,
 }
 
 /// The bytes of a text that show a citation.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct CitationMark {
     citation: usize,
     start: usize,
@@ -158,7 +196,7 @@ pub fn reply(server: &Server, service: &Service, live: &LiveAnswer) -> AnswerRep
         label: citation.label(),
         short: cite.label,
         quote: cite.quote,
-        standing: standing(citation),
+        standing: standing(live, cite.index),
         opens: cite.opens,
         uri: live.file(cite.index).and_then(|file| server.state.lock().documents.uri_of(file)),
     };
@@ -187,28 +225,57 @@ pub fn reply(server: &Server, service: &Service, live: &LiveAnswer) -> AnswerRep
         steps: stored_steps(&live.answer.trace),
         html: server.editor().has_panel.then(|| live.html()),
         preamble: live.answer.text_before_pause().map(preamble),
+        asked: live.asked.as_ref().and_then(|lines| location(server, lines)),
+        note: live.note.as_ref().map(|note| NoteReply {
+            summary: note.summary.clone(),
+            uri: server
+                .state
+                .lock()
+                .documents
+                .uri_of(&note.file)
+                .unwrap_or(uri::from_path(&note.file)),
+        }),
     }
 }
 
-fn brief(live: &LiveAnswer) -> Brief {
-    let (text, marks) = live.marked_markdown(Detail::Short, None);
-    let mark = |(citation, Range { start, end })| CitationMark { citation, start, end };
-    Brief { text, marks: marks.into_iter().map(mark).collect() }
+fn location(server: &Server, lines: &TrackedLines) -> Option<Location> {
+    let uri = server.state.lock().documents.uri_of(&lines.file);
+    let (start, end) = (lines.span.start_line - 1, lines.span.end_line);
+    let range = ls_types::Range::new(Position::new(start, 0), Position::new(end, 0));
+    Some(Location::new(uri.filter(|_| lines.state != Some(State::Gone))?, range))
 }
 
-fn standing(citation: &Citation) -> Standing {
-    let (kind, detail) = match citation.standing() {
-        word @ ("changed" | "gone") => ("stale", Some(word)),
-        word => (word, citation.reason()),
+fn brief(live: &LiveAnswer) -> Brief {
+    let (prose, marks) = live.marked_prose(Detail::Short, None);
+    let mark = |(citation, Range { start, end })| CitationMark { citation, start, end };
+    let marks = marks.into_iter().map(mark).collect();
+    Brief { remarks_start: prose.len(), text: live.with_remarks(prose, false), marks }
+}
+
+fn standing(live: &LiveAnswer, position: usize) -> Standing {
+    let citation = &live.answer.citations[position];
+    let (kind, word, detail) = match (citation.status(), live.stale_word(position)) {
+        (Status::Unverified, _) => (StandingKind::Unverified, "unverified", citation.reason()),
+        (_, Some(why)) if citation.is_sound() => (StandingKind::Stale, why, None),
+        (_, Some(why)) => (StandingKind::Stale, "stale", Some(why)),
+        // No model has just been shown a note's lines.
+        _ if live.note.is_some() => (StandingKind::Verified, "found", None),
+        (Status::Repaired, _) => (StandingKind::Repaired, "repaired", citation.reason()),
+        (Status::Verified, _) => (StandingKind::Verified, "verified", citation.reason()),
     };
-    Standing { kind, words: detail.map_or(kind.into(), |detail| format!("{kind}: {detail}")) }
+    Standing { kind, words: detail.map_or(word.into(), |detail| format!("{word}: {detail}")) }
 }
 
 /// Opens an answer as a file, in an editor that has no panel. Failing that, a message gives its start.
 pub async fn show_page(server: &Server, live: &LiveAnswer) {
     let Answer { thread, index, text, stop, .. } = &live.answer;
     let id = AnswerId { thread: thread.clone(), index: Some(*index) };
-    let page = server.pages.write(&format!("answer-{thread}.md"), &page(live), Some(id));
+    let page = match live.note {
+        Some(_) => server.pages.write("note.md", &page(live), None),
+        None => {
+            server.pages.write(&format!("answer-{thread}.md"), &page(live), Some(Topic::Answer(id)))
+        }
+    };
     if let Ok(page) = page
         && server.show_document(uri::from_path(&page), None).await.is_ok()
     {

@@ -65,12 +65,13 @@ async fn wait_for_pause(server: &Server) {
     while may_wait() && timeout(PAUSE, server.changed.notified()).await.is_ok() {}
 }
 
-/// The files that recent answers and open documents cite.
+/// The files that recent answers, open documents and the note in the panel cite.
 fn files_on_show(server: &Server, checks: &DocumentChecks) -> HashSet<PathBuf> {
     let state = server.state.lock();
     let open = state.documents.files();
     let in_answers = state.answers.tracked_lines().map(|lines| &lines.file);
-    in_answers.chain(open.iter().flat_map(|file| checks.cited_by(file))).cloned().collect()
+    let in_documents = open.iter().chain(&state.walked).flat_map(|file| checks.cited_by(file));
+    in_answers.chain(in_documents).chain(&state.walked).cloned().collect()
 }
 
 fn catch_up(
@@ -83,6 +84,10 @@ fn catch_up(
         let documents = &mut server.state.lock().documents;
         (documents.sync_buffers(), std::mem::take(&mut documents.changes), documents.files())
     };
+    let walked = server.state.lock().walked.clone();
+    let check_of_walked = |checks: &DocumentChecks| checks.of_file(walked.as_ref()?);
+    let earlier = check_of_walked(checks);
+
     if threads_file().is_ok_and(|file| on_disk.files.contains(&file)) {
         restore::forget_deleted(server, service);
     }
@@ -96,14 +101,17 @@ fn catch_up(
 
     let paths: Vec<_> = changes.files.iter().filter_map(|file| service.path_of(file)).collect();
     proposals::refresh_changed(server, service, &paths);
-    follow_answers(server, service, &changes.files, clock)?;
+    follow_answers(server, service, &changes.files, on_disk.may_be_rename, clock)?;
 
     // With no document open, no check would be shown.
-    match open.is_empty() {
+    match open.is_empty() && walked.is_none() {
         true => *checks = DocumentChecks::default(),
         false => checks.update(service, &open, &changes.files, &server.ended)?,
     }
     open.iter().for_each(|file| show_checks(server, service, checks, file, clock));
+
+    let is_new = |now: &_| earlier.is_none_or(|earlier| !Arc::ptr_eq(&earlier, now));
+    check_of_walked(checks).filter(is_new).inspect(|note| server.tell_note_changed(&note.path));
     Ok(())
 }
 
@@ -111,12 +119,13 @@ fn follow_answers(
     server: &Server,
     service: &Service,
     changed: &HashSet<PathBuf>,
+    may_be_rename: bool,
     clock: u64,
 ) -> Result<()> {
     let is_due = |lines: &&TrackedLines| lines.anchor.is_some() && changed.contains(&lines.file);
     let held: Vec<_> =
         server.state.lock().answers.tracked_lines().filter(is_due).cloned().collect();
-    let found = service.follow_lines(&held, &server.ended)?;
+    let found = service.follow_lines(&held, may_be_rename, &server.ended)?;
 
     let EditingState { documents, answers, .. } = &mut *server.state.lock();
     let mut pairs: Vec<_> = held.into_iter().zip(found).collect();

@@ -18,6 +18,8 @@ pub struct Editor {
     pub has_panel: bool,
     /// It has language models of its own, and serves `askbase/chat`.
     pub has_models: bool,
+    /// It opens `askbase-version:` URIs, by `askbase.read`.
+    pub reads_versions: bool,
     pub shows_markdown: bool,
     /// A link in a hover can be clicked. Elsewhere only a path in the text can be followed.
     follows_links: bool,
@@ -55,6 +57,7 @@ impl Editor {
             },
             has_panel: opts_into("panel"),
             has_models: opts_into("models"),
+            reads_versions: opts_into("versions"),
             shows_markdown: lists("/textDocument/hover/contentFormat", "markdown"),
             // VS Code names its renderer. The editors that show Markdown as text have none to name.
             follows_links: has("/general/markdown"),

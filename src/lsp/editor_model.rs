@@ -7,18 +7,22 @@ use std::time::Duration;
 
 use futures::future::{BoxFuture, FutureExt};
 use parking_lot::Mutex;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::timeout;
-use tower_lsp_server::{Client, ls_types};
+use tower_lsp_server::Client;
+use tower_lsp_server::ls_types::request::Request as LspRequest;
 
 use super::error::MAX_MESSAGE_CHARS;
+use super::schema::Shapes;
 use super::transport::Outbox;
 use crate::answer::Usage;
 use crate::config::Settings;
 use crate::service::{
-    Delta, Ending, Failure, Model, OnDelta, Profile, Reply, Request, TokenCounts, ToolCall, Turn,
+    Delta, Ending, Failure, Message, Model, OnDelta, Profile, Reply, Request, TokenCounts,
+    ToolCall, ToolSpec, Turn,
 };
 use crate::text::one_line;
 
@@ -26,6 +30,8 @@ use crate::text::one_line;
 const USUAL_WINDOW: u32 = 64_000;
 /// The extension that has the model may still be starting.
 const LOOK_UP_TIME_LIMIT: Duration = Duration::from_secs(30);
+
+const CANCEL_CHAT: &str = "askbase/cancelChat";
 
 /// The way to the editor's models, and the chats that are under way.
 pub struct EditorModels {
@@ -36,10 +42,17 @@ pub struct EditorModels {
 }
 
 /// The parameters of `askbase/chatText`.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct ChatText {
     chat: u64,
     text: String,
+}
+
+pub fn describe(shapes: &mut Shapes) {
+    shapes.request::<ModelName, Option<ModelInfo>>(ModelInfoRequest::METHOD);
+    shapes.request::<ChatParams, ChatResult>(ChatRequest::METHOD);
+    shapes.notification::<ChatText>("askbase/chatText");
+    shapes.notification::<ChatId>(CANCEL_CHAT);
 }
 
 impl EditorModels {
@@ -80,7 +93,7 @@ impl Drop for Chat<'_> {
     fn drop(&mut self) {
         self.editor.chats.lock().remove(&self.id);
         if !self.is_answered {
-            self.editor.outbox.notify("askbase/cancelChat", json!({"chat": self.id}));
+            self.editor.outbox.notify(CANCEL_CHAT, ChatId { chat: self.id });
         }
     }
 }
@@ -115,10 +128,12 @@ impl Model for EditorModel {
 
 impl EditorModel {
     async fn look_up_window(&self) -> Option<u32> {
-        let request =
-            self.editor.client.send_request::<ModelInfoRequest>(json!({"model": self.id}));
+        let request = self
+            .editor
+            .client
+            .send_request::<ModelInfoRequest>(ModelName { model: self.id.clone() });
         let info = timeout(LOOK_UP_TIME_LIMIT, request).await.ok()?.ok()?;
-        info["max_input_tokens"].as_u64()?.try_into().ok().filter(|&tokens| tokens > 0)
+        info?.max_input_tokens?.try_into().ok().filter(|&tokens| tokens > 0)
     }
 
     async fn reply(&self, request: Request<'_>, on_delta: OnDelta<'_>) -> Result<Reply, Failure> {
@@ -146,9 +161,7 @@ impl EditorModel {
         on_delta: OnDelta<'_>,
     ) -> Result<ChatResult, Failure> {
         let mut chat = self.editor.begin_chat();
-        let params = json!({
-            "chat": chat.id, "model": self.id, "system": system, "tools": tools, "messages": messages,
-        });
+        let params = json!(ChatParams { chat: chat.id, model: &self.id, system, tools, messages });
         let mut response = std::pin::pin!(self.editor.client.send_request::<ChatRequest>(params));
 
         let result = loop {
@@ -167,21 +180,45 @@ impl EditorModel {
 
 enum ModelInfoRequest {}
 
-impl ls_types::request::Request for ModelInfoRequest {
-    type Params = Value;
-    type Result = Value;
+impl LspRequest for ModelInfoRequest {
+    type Params = ModelName;
+    type Result = Option<ModelInfo>;
     const METHOD: &'static str = "askbase/modelInfo";
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct ModelName {
+    model: String,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct ModelInfo {
+    max_input_tokens: Option<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ChatId {
+    chat: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ChatParams<'a> {
+    chat: u64,
+    model: &'a str,
+    system: &'a str,
+    tools: &'a [ToolSpec],
+    messages: &'a [Message],
 }
 
 enum ChatRequest {}
 
-impl ls_types::request::Request for ChatRequest {
+impl LspRequest for ChatRequest {
     type Params = Value;
     type Result = ChatResult;
     const METHOD: &'static str = "askbase/chat";
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 struct ChatResult {
     text: String,
@@ -190,7 +227,7 @@ struct ChatResult {
     error: Option<ChatError>,
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 struct ChatCall {
     id: String,
@@ -198,14 +235,14 @@ struct ChatCall {
     arguments: Value,
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 struct ChatUsage {
     input_tokens: Option<u64>,
     cached_tokens: Option<u64>,
     output_tokens: Option<u64>,
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 struct ChatError {
     kind: String,

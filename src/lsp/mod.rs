@@ -16,15 +16,18 @@ mod error;
 mod features;
 mod location;
 mod memory;
+mod panel;
 mod proposals;
 mod restore;
 mod router;
 mod run;
+mod schema;
 mod server;
 mod state;
 mod text;
 mod transport;
 mod uri;
+mod versions;
 mod watchdog;
 
 use std::io;
@@ -73,4 +76,16 @@ pub async fn serve() -> ExitCode {
     let _ = timeout(GRACE, writer).await;
     // The protocol asks for 1 unless `shutdown` came first.
     ExitCode::from(u8::from(!server.shut_down.load(Ordering::Relaxed)))
+}
+
+/// The JSON Schema of all that the server adds to LSP. The clients' types are generated from it.
+pub fn schema() -> serde_json::Value {
+    let mut shapes = schema::Shapes::new();
+    commands::describe(&mut shapes);
+    shapes.notification::<run::EventParams>("askbase/event");
+    shapes.notification::<panel::Shown>("askbase/show");
+    shapes.notification::<server::Changed>("askbase/changed");
+    shapes.notification::<state::setup::SetupStatus>("askbase/status");
+    editor_model::describe(&mut shapes);
+    shapes.into_schema()
 }

@@ -4,10 +4,28 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+use tower_lsp_server::ls_types::Uri;
 
 use super::server::Server;
 use crate::answer::{Answer, ProposalStatus, ProposalSummary};
 use crate::service::Service;
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Review")]
+pub struct ReviewReply {
+    pub thread: String,
+    pub proposal: String,
+    pub path: String,
+    #[schemars(with = "Option<String>")]
+    pub uri: Option<Uri>,
+    pub status: ProposalStatus,
+    pub before: Option<String>,
+    pub after: String,
+    pub diff: String,
+    pub conflict: Option<String>,
+}
 
 /// Reads a thread's proposals again, and tells the editor if a status has changed.
 pub fn refresh(server: &Server, service: &Service, thread: &str) -> Result<Vec<ProposalSummary>> {

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use parking_lot::Mutex;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::{Notify, watch};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -29,6 +30,15 @@ use crate::text::one_line;
 
 /// Commands wait for the editor's settings, but not for ever.
 const PULL_TIME_LIMIT: Duration = Duration::from_secs(5);
+
+/// The parameters of `askbase/changed`: what a panel should fetch again.
+#[derive(Serialize, JsonSchema)]
+pub struct Changed<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thread: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+}
 
 pub struct Server {
     pub client: Client,
@@ -166,16 +176,17 @@ impl Server {
 
     /// Has a panel fetch a thread again.
     pub fn tell_changed(&self, thread: &str) {
-        if self.editor().has_panel {
-            self.outbox.notify("askbase/changed", json!({"thread": thread}));
-        }
+        self.tell_panel(Changed { thread: Some(thread), note: None });
     }
 
-    /// Has a panel show the result of a command that a code action ran.
-    pub fn show_in_panel(&self, kind: &str, result: impl Serialize) {
-        let mut params = serde_json::to_value(result).unwrap_or_default();
-        params["type"] = kind.into();
-        self.outbox.notify("askbase/show", params);
+    pub fn tell_note_changed(&self, path: &str) {
+        self.tell_panel(Changed { thread: None, note: Some(path) });
+    }
+
+    fn tell_panel(&self, changed: Changed) {
+        if self.editor().has_panel {
+            self.outbox.notify("askbase/changed", changed);
+        }
     }
 
     pub async fn show_document(&self, uri: Uri, selection: Option<Range>) -> Result<()> {

@@ -13,6 +13,8 @@ use crate::text::pattern;
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
+const VERSION_PREFIX: &str = "askbase-version://";
+
 /// The file that a URI names. `None` for another scheme, and for Neovim's unnamed `file://`.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
     decode(uri.as_str(), cfg!(windows)).map(PathBuf::from)
@@ -22,6 +24,19 @@ pub fn to_path(uri: &Uri) -> Option<PathBuf> {
 pub fn from_path(path: &Path) -> Uri {
     let uri = encode(&path.to_string_lossy(), cfg!(windows));
     uri.parse().expect("everything but slashes and unreserved characters is escaped")
+}
+
+/// The URI of a workspace path at a commit.
+pub fn from_version(commit: &str, path: &str) -> Uri {
+    let [commit, path] = [commit, path].map(|part| utf8_percent_encode(part, ESCAPED));
+    let uri = format!("{VERSION_PREFIX}{commit}/{path}");
+    uri.parse().expect("everything but slashes and unreserved characters is escaped")
+}
+
+/// The commit and the path in a URI from [`from_version`].
+pub fn to_version(uri: &Uri) -> Option<(String, String)> {
+    let (commit, path) = uri.as_str().strip_prefix(VERSION_PREFIX)?.split_once('/')?;
+    Some((commit.to_owned(), percent_decode_str(path).decode_utf8().ok()?.into_owned()))
 }
 
 /// Escapes what an editor left raw, as Helix does the brackets of `app/[id]/page.tsx`.

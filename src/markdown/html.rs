@@ -50,8 +50,9 @@ fn citation(cite: &Cite) -> String {
             r##"<a class="citation {classes}" data-citation="{}" href="#" title="{title}">{label}{stale}</a>"##,
             cite.index
         ),
-        false => {
-            format!(r#"<span class="citation {classes}" title="{title}">{label}{stale}</span>"#)
-        }
+        false => format!(
+            r#"<span class="citation {classes}" data-citation="{}" title="{title}">{label}{stale}</span>"#,
+            cite.index
+        ),
     }
 }

@@ -18,6 +18,7 @@ mod search;
 mod session;
 mod thread_list;
 mod threads;
+mod tour;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
+pub use self::display::NoteSummary;
 pub use self::doctor::{Finding, Level};
 pub use self::prompt::Completions;
 pub use self::search::{MatchedLine, Passages};
@@ -34,8 +36,8 @@ pub use crate::clones::{CachedClone, RepositoryUrl, Transfer, clone_or_refresh};
 use crate::config::{Settings, Sources};
 pub use crate::model::wire::TokenCounts;
 pub use crate::model::{
-    Delta, Ending, Failure, Model, OnDelta, Profile, Provider, Reply, Request, ToolCall, Turn,
-    providers,
+    Delta, Ending, Failure, Message, Model, OnDelta, Profile, Provider, Reply, Request, ToolCall,
+    ToolSpec, Turn, providers,
 };
 use crate::model::{connect, with_repairs};
 use crate::proposal::{Staging, Unsaved};

@@ -1,5 +1,7 @@
 //! Saving answers as notes, refreshing notes, and following an answer's citations.
 
+use std::path::Path;
+
 use anyhow::{Result, bail, ensure};
 use tokio_util::sync::CancellationToken;
 
@@ -9,6 +11,7 @@ use crate::citation::claim;
 use crate::citation::follow::{RenameCache, Renames, Tracked, follow_all};
 use crate::documents::{self, NotesFolder};
 use crate::proposal::{Edit, Target, apply};
+use crate::workspace::{FileError, Hidden};
 
 /// The rest of a badly stale note's faults reach the model when it rewrites the note.
 const MAX_FAULTS_IN_QUESTION: usize = 20;
@@ -80,13 +83,19 @@ impl Service {
         renames: &RenameCache,
         cancel: &CancellationToken,
     ) -> Result<()> {
+        let view = self.workspace.view();
+        // What has become of a file in a folder that is not open cannot be told.
+        let is_outside = |path: &str| {
+            matches!(view.locate(path), Err(FileError::Hidden(_, Hidden::Outside)))
+                && Path::new(path).is_absolute()
+                && Path::new(path).exists()
+        };
         let tracked = |citation: &Citation| {
             let tracked = Tracked::new(citation.span.clone(), citation.anchor.as_deref());
-            tracked.anchor.is_some().then_some(tracked)
+            (tracked.anchor.is_some() && !is_outside(&citation.span.path)).then_some(tracked)
         };
         let (cited, citations): (Vec<_>, Vec<_>) =
             citations.iter_mut().filter_map(|it| Some((tracked(it)?, it))).unzip();
-        let view = self.workspace.view();
         // An answer can cite the user's selection in an ignored file. Only line numbers come of this.
         cited.iter().for_each(|cited| view.grant(&cited.span.path));
         let found = follow_all(&view, &cited, Renames::Seek(renames), cancel)?;

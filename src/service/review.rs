@@ -6,13 +6,14 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::Service;
 use crate::answer::{Answer, ProposalStatus, ProposalSummary, Question, Stop};
 pub use crate::proposal::{Edit, Prepared};
 use crate::proposal::{Proposal, ProposalStorage, Proposals, Rebased, Staging, unified_diff};
 use crate::redaction::{is_hidden, redact_diff};
+use crate::store::Busy;
 use crate::workspace::View;
 
 /// A proposal as the user reads it.
@@ -92,6 +93,12 @@ impl Service {
     /// Declines proposals, all or none.
     pub fn reject(&self, thread: &str, ids: &[String], comment: Option<&str>) -> Result<Rejected> {
         let comment = comment.map(str::trim).filter(|comment| !comment.is_empty());
+        // The retry could not start, and the comment would be lost with the proposal.
+        if comment.is_some() {
+            let is_running = |answer: &Answer| answer.stop == Stop::Running;
+            ensure!(!self.stored_answers(thread)?.iter().any(is_running), Busy(thread.to_owned()));
+        }
+
         let proposals = self.proposals_of(thread);
         let declined = proposals.decline(&proposals.choose(ids)?, comment)?;
 

@@ -16,8 +16,17 @@ const ROWS: [&[&str]; 7] = [
     &["cli"],
 ];
 const FRONT_ENDS: [&str; 3] = ["cli", "lsp", "mcp"];
-const OPEN_TO_FRONT_ENDS: [&str; 8] =
-    ["service", "answer", "config", "framing", "markdown", "text", "lsp::serve", "mcp::serve"];
+const OPEN_TO_FRONT_ENDS: [&str; 9] = [
+    "service",
+    "answer",
+    "config",
+    "framing",
+    "markdown",
+    "text",
+    "lsp::serve",
+    "lsp::schema",
+    "mcp::serve",
+];
 
 /// A path from the crate's root, such as `["store", "Step"]`.
 type ItemPath = Vec<String>;

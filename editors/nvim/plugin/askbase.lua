@@ -37,8 +37,19 @@ end
 -- Loading `vim.lsp` takes milliseconds, so it waits until the file is on the screen.
 local ATTACH_DELAY_MS = 100
 
+local group = api.nvim_create_augroup('askbase', {})
+
+api.nvim_create_autocmd('BufReadCmd', {
+  group = group,
+  pattern = 'askbase-version://*',
+  nested = true,
+  callback = function(event)
+    require('askbase.commands').read_version(event.buf)
+  end,
+})
+
 api.nvim_create_autocmd({ 'VimEnter', 'BufEnter', 'BufReadPost', 'BufNewFile', 'BufWritePost' }, {
-  group = api.nvim_create_augroup('askbase', {}),
+  group = group,
   callback = function(event)
     if vim.v.vim_did_enter == 1 then
       vim.defer_fn(function()

@@ -1,19 +1,25 @@
-// What goes with the next question, which the prompt shows as a chip: a subject that the user has
-// picked, or else the active file.
+// What goes with the next question, which the prompt shows as a chip: a version or a subject that the
+// user has picked, the step of a note, or else the active file.
 import * as vscode from 'vscode';
+import type { Conversation } from './conversation';
 import type { Panel } from './panel';
-import type { Cursor } from './requests';
+import type { Question } from './requests';
 import type { Server } from './server';
-import { selectionOf, type Subject } from './subject';
+import { stepLabel, type Chip } from './shared/messages';
+import type { ActivePosition } from './shared/protocol';
+import { selectionOf, VERSION_SCHEME, type Subject } from './subject';
 
 /** The cursor must rest this long before the server is asked which definition it is in. */
 const REST_MS = 100;
 
-/** Text from other schemes, such as an old version of a secret file, is beyond the file policy. */
-const FOLLOWED_SCHEMES = ['file', 'untitled'];
+/** Text from other schemes, such as git's old version of a secret file, is beyond the file policy. */
+const FOLLOWED_SCHEMES = ['file', 'untitled', VERSION_SCHEME];
 
 export class Attachment {
   private subject?: Subject;
+  private revision?: string;
+  /** The step whose chip the user has removed. */
+  private leftOutStep?: string;
   /** The file whose chip the user has removed. */
   private leftOut?: vscode.TextDocument;
   private timer?: NodeJS.Timeout;
@@ -21,7 +27,12 @@ export class Attachment {
   constructor(
     private readonly server: Server,
     private readonly panel: Panel,
-  ) {}
+    private readonly conversation: Conversation,
+  ) {
+    conversation.onChange((what) => {
+      if (what === 'thread') this.draw();
+    });
+  }
 
   followEditor(): vscode.Disposable {
     return vscode.Disposable.from(
@@ -43,6 +54,11 @@ export class Attachment {
     this.draw();
   }
 
+  atVersion(revision?: string): void {
+    this.revision = revision;
+    this.draw();
+  }
+
   /** Attaches the editor's selection or file, even if the user had removed it. */
   attachEditor(): void {
     this.leftOut = undefined;
@@ -50,33 +66,51 @@ export class Attachment {
   }
 
   remove(): void {
-    this.leftOut = vscode.window.activeTextEditor?.document;
-    this.attach(undefined);
+    const picked = this.picked();
+    if (picked?.argument.step) this.leftOutStep = picked.chip.label;
+    else if (!this.revision) this.leftOut = vscode.window.activeTextEditor?.document;
+    this.clear();
   }
 
-  /** A subject goes with one question, and the active file with each. */
-  take(): { subject?: Subject; active?: Cursor } {
-    const { subject } = this;
-    this.attach(undefined);
-    return subject ? { subject } : { active: this.cursor() };
+  /** A version or a subject goes with one question, and a step or the active file with each. */
+  take(): { subject?: Subject; argument: Question } {
+    const subject = this.revision ? undefined : this.subject;
+    const argument = this.picked()?.argument ?? { active: this.cursor() };
+    this.clear();
+    return { subject, argument };
   }
 
   draw(): void {
     clearTimeout(this.timer);
-    const { subject } = this;
-    const cursor = this.cursor();
-    if (subject || !cursor) {
+    const [picked, cursor] = [this.picked(), this.cursor()];
+    if (picked || !cursor) {
       this.timer = undefined;
-      this.panel.post({
-        type: 'chip',
-        chip: subject && { icon: 'selection', label: subject.label },
-      });
+      this.panel.post({ type: 'chip', chip: picked?.chip });
     } else if (this.panel.visible) {
       this.timer = setTimeout(() => void this.drawFile(cursor), REST_MS);
     }
   }
 
-  private async drawFile(cursor: Cursor): Promise<void> {
+  private clear(): void {
+    this.revision = undefined;
+    this.attach(undefined);
+  }
+
+  private picked(): { chip: Chip; argument: Question } | undefined {
+    const { revision, subject } = this;
+    if (revision) return { chip: { icon: 'tag', label: revision }, argument: { revision } };
+    if (subject) {
+      return { chip: { icon: 'selection', label: subject.label }, argument: subject.argument };
+    }
+
+    const { tour } = this.conversation;
+    if (!tour?.note.note || tour.step === undefined) return undefined;
+    const chip = { icon: 'map', label: `Step ${stepLabel(tour)}` };
+    const step = { note: tour.note.note.path, citation: tour.step };
+    return chip.label === this.leftOutStep ? undefined : { chip, argument: { step } };
+  }
+
+  private async drawFile(cursor: ActivePosition): Promise<void> {
     const { timer } = this;
     const file = await this.server.query('context', cursor);
     if (timer !== this.timer) return;
@@ -84,7 +118,7 @@ export class Attachment {
     this.panel.post({ type: 'chip', chip });
   }
 
-  private cursor(): Cursor | undefined {
+  private cursor(): ActivePosition | undefined {
     const editor = vscode.window.activeTextEditor;
     if (editor?.document.uri.scheme !== 'file' || editor.document === this.leftOut) return;
     return { uri: editor.document.uri.toString(), position: editor.selection.active };

@@ -2,28 +2,7 @@
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageclient/node';
 import { findModel } from './editor-models';
-
-type Message =
-  | { role: 'user'; results: { call_id: string; text: string; is_error: boolean }[]; text: string }
-  | { role: 'assistant'; text: string; calls: { id: string; name: string; arguments: string }[] };
-
-interface Chat {
-  chat: number;
-  model: string;
-  system: string;
-  tools: { name: string; description: string; schema: object }[];
-  messages: Message[];
-}
-
-interface Reply {
-  text: string;
-  calls: { id: string; name: string; arguments: object }[];
-  usage?: { input_tokens?: number; cached_tokens?: number; output_tokens?: number };
-}
-
-interface Failure {
-  error: { kind: string; message: string };
-}
+import type { ChatId, ChatParams, ChatResult, Message, ModelName } from './shared/protocol';
 
 const JUSTIFICATION = 'askbase sends your question, and the code that bears on it, to this model.';
 
@@ -42,12 +21,12 @@ const TOO_LONG = /exceeds token limit|prompt token count|context (length|window)
 export function serveChats(client: lsp.LanguageClient): void {
   const running = new Map<number, vscode.CancellationTokenSource>();
 
-  client.onRequest('askbase/modelInfo', async ({ model }: { model: string }) => {
+  client.onRequest('askbase/modelInfo', async ({ model }: ModelName) => {
     const found = await findModel(model);
     return found ? { max_input_tokens: found.maxInputTokens } : null;
   });
 
-  client.onRequest('askbase/chat', async (request: Chat): Promise<Reply | Failure> => {
+  client.onRequest('askbase/chat', async (request: ChatParams): Promise<ChatResult> => {
     const { chat } = request;
     const source = new vscode.CancellationTokenSource();
     running.set(chat, source);
@@ -62,7 +41,7 @@ export function serveChats(client: lsp.LanguageClient): void {
     }
   });
 
-  client.onNotification('askbase/cancelChat', ({ chat }: { chat: number }) => {
+  client.onNotification('askbase/cancelChat', ({ chat }: ChatId) => {
     running.get(chat)?.cancel();
   });
   client.onDidChangeState(() => {
@@ -73,10 +52,10 @@ export function serveChats(client: lsp.LanguageClient): void {
 }
 
 async function reply(
-  request: Chat,
+  request: ChatParams,
   onText: (text: string) => Promise<void>,
   token: vscode.CancellationToken,
-): Promise<Reply> {
+): Promise<ChatResult> {
   const model = await findModel(request.model);
   if (!model) throw vscode.LanguageModelError.NotFound();
   if (token.isCancellationRequested) throw new vscode.CancellationError();
@@ -84,7 +63,10 @@ async function reply(
   // The stable API has no system role.
   const system = vscode.LanguageModelChatMessage.User(request.system);
   const messages = [system, ...request.messages.flatMap(convert)];
-  const tools = request.tools.map(({ schema, ...tool }) => ({ ...tool, inputSchema: schema }));
+  const tools = request.tools.map(({ schema, ...tool }) => ({
+    ...tool,
+    inputSchema: schema as object,
+  }));
   const { stream } = await model.sendRequest(
     messages,
     { tools, justification: JUSTIFICATION },
@@ -98,8 +80,8 @@ async function read(
   stream: AsyncIterable<unknown>,
   onText: (text: string) => Promise<void>,
   token: vscode.CancellationToken,
-): Promise<Reply> {
-  const whole: Reply = { text: '', calls: [] };
+): Promise<ChatResult> {
+  const whole: ChatResult & Required<Pick<ChatResult, 'text' | 'calls'>> = { text: '', calls: [] };
   for await (const part of stream) {
     // Before VS Code 1.127 a provider never hears of a cancel, and streams on.
     if (token.isCancellationRequested) throw new vscode.CancellationError();
@@ -109,7 +91,7 @@ async function read(
       whole.text += part.value;
       await onText(part.value);
     } else if (part instanceof vscode.LanguageModelToolCallPart) {
-      whole.calls.push({ id: part.callId, name: part.name, arguments: part.input });
+      whole.calls.push({ id: part.callId, name: part.name, arguments: { ...part.input } });
     } else {
       whole.usage = usageIn(part) ?? whole.usage;
     }
@@ -147,7 +129,7 @@ function objectIn(json: string): object {
 }
 
 /** Copilot ends a reply with a data part that holds its token counts, in OpenAI's form. */
-function usageIn(part: unknown): Reply['usage'] {
+function usageIn(part: unknown): ChatResult['usage'] {
   const { mimeType, data } = part as { mimeType?: string; data?: Uint8Array };
   if (mimeType !== 'usage') return undefined;
 
@@ -163,7 +145,7 @@ function usageIn(part: unknown): Reply['usage'] {
   };
 }
 
-function failureOf(thrown: unknown): Failure {
+function failureOf(thrown: unknown): ChatResult {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   const code = error instanceof vscode.LanguageModelError ? error.code : '';
   const known = ERROR_KINDS.get(code) ?? ERROR_KINDS.get(error.name);

@@ -21,6 +21,7 @@ export async function chooseModel(server: Server, secrets: vscode.SecretStorage)
 
   while (choice) {
     const error = await tryOut(server, choice, secrets);
+    if (error === undefined) return;
     if (error === null) {
       await save(server, choice, secrets);
       const news = choice.model ? `${choice.model} is ready.` : 'Answers are now local.';
@@ -113,12 +114,12 @@ async function input(options: vscode.InputBoxOptions): Promise<string | undefine
   return text?.trim();
 }
 
-/** Says what is wrong with a choice, if anything is. */
+/** Says what is wrong with a choice: null if nothing is, and nothing if the user stops the trial. */
 async function tryOut(
   server: Server,
   choice: Choice,
   secrets: vscode.SecretStorage,
-): Promise<string | null> {
+): Promise<string | null | undefined> {
   const settings = await settingsWith(choice, secrets, choice.key);
   const { model, error } = await server.command('status', { settings });
   if (error === null && model !== (choice.model ?? null)) {
@@ -126,11 +127,18 @@ async function tryOut(
     return `${model ?? 'Another model'} is set in ${places}. Remove it there.`;
   }
 
-  const tried = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: 'Trying the model…' },
-    () => server.command('status', { settings, probe: true }),
+  const location = vscode.ProgressLocation.Notification;
+  return vscode.window.withProgress(
+    { location, title: 'Trying the model…', cancellable: true },
+    async (_, token) => {
+      try {
+        return (await server.command('status', { settings, probe: true }, token)).error;
+      } catch (failure) {
+        if (!token.isCancellationRequested) throw failure;
+        return undefined;
+      }
+    },
   );
-  return tried.error;
 }
 
 async function save(server: Server, choice: Choice, secrets: vscode.SecretStorage): Promise<void> {

@@ -1,11 +1,13 @@
 // Opens citations, with their lines highlighted, and steps through them.
 import * as vscode from 'vscode';
 import type { Conversation } from './conversation';
+import type { Panel } from './panel';
 import type { Server } from './server';
-import type { CitationId, CommitId } from './shared/protocol';
+import { holderOf, type Tour } from './shared/messages';
+import type { Opening } from './shared/protocol';
 
 export class Citations implements vscode.Disposable {
-  private visited?: CitationId;
+  private visited?: Opening;
   private highlighted?: { editor: vscode.TextEditor; range: vscode.Range };
 
   private readonly highlight = vscode.window.createTextEditorDecorationType({
@@ -22,36 +24,45 @@ export class Citations implements vscode.Disposable {
   constructor(
     private readonly server: Server,
     private readonly conversation: Conversation,
+    private readonly panel: Panel,
   ) {}
 
-  async open(id: CitationId): Promise<void> {
-    this.visited = id;
-    const place = await this.server.command('open', id);
-    await this.show(vscode.Uri.parse(place.uri), place.start_line, place.end_line);
-    if (place.read_only) await makeReadOnly();
-  }
+  async open(id: Opening): Promise<void> {
+    const { tour } = this.conversation;
+    if (tour && id.note && typeof id.citation === 'number') {
+      this.conversation.setTour({ ...tour, step: id.citation });
+      this.panel.post({ type: 'showStep' });
+    }
+    if (!id.commit) this.visited = id;
+    if (id.note && !tour?.note.citations[id.citation ?? 0]?.opens) {
+      this.clear();
+      return;
+    }
 
-  async openCommit(id: CommitId): Promise<void> {
-    const { uri } = await this.server.command('open', id);
-    await vscode.window.showTextDocument(vscode.Uri.parse(uri));
-    await makeReadOnly();
+    const place = await this.server.command('open', id);
+    const uri = vscode.Uri.parse(place.uri);
+    if (id.commit) await vscode.window.showTextDocument(uri);
+    // Replies can overtake each other while a key is held down.
+    else if (id === this.visited) await this.show(uri, place.start_line, place.end_line);
   }
 
   /** Opens the next or previous citation that can be opened, wrapping at the ends. */
   async step(direction: 1 | -1): Promise<void> {
-    const { answers } = this.conversation;
+    const { tour, answers } = this.conversation;
+    if (tour) return this.walk(tour, direction);
+
     const visited = this.visited;
     const same = answers.find(
       ({ thread, index }) => thread === visited?.thread && index === visited.answer,
     );
     const answer = same ?? answers.at(-1);
     const openable = answer?.citations.flatMap((citation, at) => (citation.opens ? at : [])) ?? [];
-    const from = same && visited ? openable.indexOf(visited.citation) : -1;
+    const from = same && visited ? openable.indexOf(visited.citation ?? -1) : -1;
     const citation = openable.at(
       (from < 0 ? Math.min(direction, 0) : from + direction) % openable.length,
     );
     if (!answer || citation === undefined) throw new Error('There is no citation to go to.');
-    await this.open({ thread: answer.thread, answer: answer.index, citation });
+    await this.open({ ...holderOf(answer), citation });
   }
 
   /** Makes `step` start from the newest answer's first citation. */
@@ -81,12 +92,17 @@ export class Citations implements vscode.Disposable {
     this.highlight.dispose();
   }
 
+  /** A step whose code is gone is visited too, since its sentence is still part of the note. */
+  private async walk({ note, step }: Tour, direction: 1 | -1): Promise<void> {
+    const { length } = note.citations;
+    if (length === 0) throw new Error('This note cites no code.');
+    const next = step === undefined ? Math.min(direction, 0) : step + direction;
+    const citation = (next + length) % length;
+    await Promise.all([this.open({ ...holderOf(note), citation }), this.panel.reveal()]);
+  }
+
   private clear(): void {
     this.highlighted?.editor.setDecorations(this.highlight, []);
     this.highlighted = undefined;
   }
-}
-
-async function makeReadOnly(): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
 }

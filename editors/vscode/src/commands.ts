@@ -1,43 +1,50 @@
 // What each command, and each request of the side-bar page, does.
 import * as vscode from 'vscode';
 import { chooseModel } from './choose-model';
+import { enlarge } from './diagram';
 import { takeOffer } from './model-offer';
 import type { Parts } from './parts';
-import type { Question } from './requests';
 import type { FromPage } from './shared/messages';
-import type { Answer } from './shared/protocol';
+import type { Answer, Preset } from './shared/protocol';
 import { problemsOf, selectionOf, terminalSelection } from './subject';
 import { pickThread } from './threads';
+import { pickChange, pickVersion } from './versions';
 
 const COPIED_MESSAGE_MS = 5000;
 
 /** The commands of package.json, without their `askbase.` prefix. */
 export function commands(parts: Parts): Record<string, () => unknown> {
-  const { server, conversation, panel, attachment, asking, citations, proposals, secrets } = parts;
-  const preset = (question: string, intent: Question['intent']) => () =>
-    asking.about(selectionOf(activeEditor()), question, intent);
+  const { server, conversation, panel, attachment, asking, citations, notes, proposals } = parts;
+  const preset = (preset: Preset) => () => asking.preset({ preset }, selectionOf(activeEditor()));
   return {
     prompt: async () => {
       attachment.attachEditor();
       await panel.focusPrompt();
     },
-    explain: preset('Explain this code.', 'explain'),
-    why: preset('Why is it this way?', 'history'),
-    usage: () => preset(`Where is ${symbolAtCursor() ?? 'this'} used?`, 'usage')(),
-    askProblem: () => asking.about(problemsOf(activeEditor()), 'What causes this problem?'),
+    explain: preset('explain'),
+    why: preset('why'),
+    usage: preset('usage'),
+    askProblem: () => asking.preset({ preset: 'problem' }, problemsOf(activeEditor())),
+    askAtVersion: async () => {
+      const revision = await pickVersion(server);
+      if (revision === undefined) return;
+      conversation.show();
+      attachment.atVersion(revision);
+      await panel.focusPrompt();
+    },
+    explainChange: async () => {
+      const diff = await pickChange(server);
+      if (diff !== undefined) await asking.preset({ diff });
+    },
     askTerminal: async () => {
       attachment.attach(await terminalSelection());
       panel.post({ type: 'draft', text: 'What causes this?' });
       await panel.focusPrompt();
     },
-    stop: async () => {
-      const { cancelled } = await server.command('cancel', {});
-      if (cancelled === 0 && conversation.answers.at(-1)?.stop === 'running') {
-        throw new Error('Another window or a terminal is answering this: stop it there.');
-      }
-    },
+    stop: () => asking.stop(),
     newThread: async () => {
       conversation.show();
+      attachment.atVersion(undefined);
       await panel.focusPrompt();
     },
     reopenThread: async () => {
@@ -54,9 +61,12 @@ export function commands(parts: Parts): Record<string, () => unknown> {
     },
     saveAsNote: () => saveNote(parts, lastAnswer(parts).index),
     saveThreadAsNote: () => saveNote(parts, lastAnswer(parts).index, true),
+    walkNote: () => notes.pick(),
+    updateCitations: () => notes.updateCitations(),
+    refreshSteps: () => notes.refresh(),
     acceptProposal: () => proposals.accept(),
     rejectProposal: () => proposals.reject(),
-    chooseModel: () => chooseModel(server, secrets),
+    chooseModel: () => chooseModel(server, parts.secrets),
     restart: async () => {
       await server.stop();
       await server.start();
@@ -65,7 +75,7 @@ export function commands(parts: Parts): Record<string, () => unknown> {
 }
 
 export async function serve(parts: Parts, message: FromPage): Promise<unknown> {
-  const { server, panel, attachment, asking, citations, proposals } = parts;
+  const { server, panel, attachment, asking, citations, notes, proposals } = parts;
   switch (message.type) {
     case 'ask':
       return asking.submit(message.text);
@@ -87,18 +97,21 @@ export async function serve(parts: Parts, message: FromPage): Promise<unknown> {
     case 'warm':
       // A server that cannot start says so in the page already.
       return server.command('warm', {}).catch(() => undefined);
-    case 'stop':
-    case 'chooseModel':
-      return vscode.commands.executeCommand(`askbase.${message.type}`);
-    case 'takeOffer':
-      await takeOffer(server, message.id);
-      return message.question === undefined ? panel.focusPrompt() : asking.reply(message.question);
+    case 'command':
+      return vscode.commands.executeCommand(`askbase.${message.name}`);
+    case 'useModel':
+      return useModel(parts, message.offer, message.asksAgain);
     case 'copy':
       return copy(message.text, 'the text');
     case 'open':
       return citations.open(message.id);
-    case 'openCommit':
-      return citations.openCommit(message.id);
+    case 'walk':
+      return notes.walk(message.path);
+    case 'editNote':
+      return notes.edit();
+    case 'enlarge':
+      enlarge(message.drawing);
+      return;
     case 'preview': {
       const place = await server.query('open', message.id);
       if (place) panel.post({ type: 'preview', id: message.id, place });
@@ -111,6 +124,17 @@ export async function serve(parts: Parts, message: FromPage): Promise<unknown> {
     case 'saveNote':
       return saveNote(parts, message.answer);
   }
+}
+
+/** A model that is chosen already needs no second choice for a question to be asked again. */
+async function useModel(parts: Parts, offer: string | undefined, asksAgain: boolean) {
+  const { server, panel, asking, secrets } = parts;
+  const hasModel = async () => (await server.command('status', {})).model !== null;
+  if (offer !== undefined) await takeOffer(server, offer);
+  else if (!(await hasModel())) await chooseModel(server, secrets);
+
+  if (!asksAgain) await panel.focusPrompt();
+  else if (await hasModel()) await asking.retry();
 }
 
 function lastAnswer({ conversation }: Parts): Answer {
@@ -134,10 +158,4 @@ function activeEditor(): vscode.TextEditor {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw new Error('Open a file first.');
   return editor;
-}
-
-function symbolAtCursor(): string | undefined {
-  const { document, selection } = activeEditor();
-  const word = selection.isSingleLine && document.getWordRangeAtPosition(selection.start);
-  return word ? `\`${document.getText(word)}\`` : undefined;
 }

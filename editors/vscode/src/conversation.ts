@@ -1,16 +1,20 @@
-// The thread on show, and the run that is adding to it. Invariant: nothing here draws.
+// The thread on show, the run that is adding to it, and any note above them.
+// Invariant: nothing here draws.
 import * as vscode from 'vscode';
 import type { Server } from './server';
-import { isRunning, type Run } from './shared/messages';
+import { isRunning, type Run, type Tour } from './shared/messages';
 import type { Answer, EventParams } from './shared/protocol';
 
 const LAST_THREAD = 'thread';
+const LAST_TOUR = 'tour';
 
 export class Conversation {
   id?: string;
   answers: Answer[] = [];
   run?: Run;
+  tour?: Tour;
   private refreshes = 0;
+  private tourRefreshes = 0;
 
   private readonly changed = new vscode.EventEmitter<'thread' | 'run'>();
   /** Fires with `run` when only the run has changed, which it does many times a second. */
@@ -27,11 +31,28 @@ export class Conversation {
     return isRunning(this);
   }
 
-  show(id?: string, answers: Answer[] = []): void {
+  show(id?: string, answers: Answer[] = [], tour?: Tour): void {
     this.remember(id);
     this.answers = answers;
     this.run = undefined;
+    this.setTour(tour);
+  }
+
+  setTour(tour?: Tour): void {
+    this.tour = tour;
+    void this.memory.update(LAST_TOUR, tour && { path: tour.note.note?.path, step: tour.step });
     this.changed.fire('thread');
+  }
+
+  /** Fetches the note again, or after a reload for the first time. A deleted one stays on show. */
+  async refreshTour(): Promise<void> {
+    const walked = () => this.memory.get<{ path: string; step?: number }>(LAST_TOUR);
+    const [turn, path] = [++this.tourRefreshes, walked()?.path];
+    const note = path === undefined ? undefined : await this.server.query('note', { path });
+    if (!note || turn !== this.tourRefreshes || walked()?.path !== path) return;
+
+    const step = walked()?.step;
+    this.setTour({ note, step: step !== undefined && note.citations[step] ? step : undefined });
   }
 
   /** Fetches the thread again, with today's lines, states and decisions. */
@@ -43,11 +64,8 @@ export class Conversation {
     // A thread that was deleted stays on show as it was. Replies can overtake each other.
     if (!stored || this.id !== thread || turn !== this.refreshes) return;
 
-    const { answers } = stored;
     // The store lists an answer for the run that is on show, too.
-    if (answers.length > this.answers.length && answers.at(-1)?.question === this.run?.question) {
-      answers.pop();
-    }
+    const answers = stored.answers.slice(0, this.run?.index);
     // An answer that arrived meanwhile is newer than this list.
     if (answers.length >= this.answers.length) {
       this.answers = answers;
@@ -61,16 +79,19 @@ export class Conversation {
   receive({ run: name, event, activity }: EventParams): boolean {
     if (event.type === 'asked') {
       if (!event.thread || event.thread !== this.id) {
-        this.show(event.thread ?? undefined);
+        this.show(event.thread ?? undefined, [], this.tour);
         void this.refresh();
       }
-      const { question, selection } = event;
-      this.run = { name, question, selection: selection ?? undefined, steps: [], plan: [] };
+      const { question, selection, revision } = event;
+      this.run = { name, question, selection, revision, steps: [], plan: [] };
       this.changed.fire('thread');
     } else if (this.run?.name !== name) {
       return false;
     } else if (event.type === 'started') {
       this.remember(event.thread);
+      this.run.index = event.index;
+      this.answers = this.answers.filter(({ index }) => index < event.index);
+      this.changed.fire('thread');
     } else if (event.type === 'answer') {
       this.finish(event.answer);
     } else if (event.type === 'failed') {
@@ -79,6 +100,7 @@ export class Conversation {
       this.run.steps = [...this.run.steps.slice(0, activity.keep), ...activity.steps];
       this.run.plan = activity.plan;
       this.run.indexing = activity.indexing;
+      this.run.mending = activity.mending;
       this.changed.fire('run');
     } else if (event.type === 'text') {
       const last = this.run.steps.at(-1);

@@ -6,11 +6,12 @@ import { offerMcpServers } from './mcp';
 import { attempt } from './notify';
 import { VIEW_ID } from './panel';
 import { createParts, type Parts } from './parts';
-import { SCHEME } from './proposals';
 import type { Server } from './server';
-import type { EventParams, Status } from './shared/protocol';
+import type { Status } from './shared/messages';
+import type { EventParams } from './shared/protocol';
 import { StatusItem } from './status-item';
 import { lastLine } from './subject';
+import { serveVersions } from './versions';
 
 let running: Server | undefined;
 
@@ -32,7 +33,8 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewViewProvider(VIEW_ID, panel, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, proposals),
+    proposals.files.register(),
+    serveVersions(server),
     attachment.followEditor(),
     vscode.workspace.onDidChangeWorkspaceFolders(() => panel.postThread()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
@@ -51,16 +53,25 @@ export async function deactivate(): Promise<void> {
 }
 
 function listenToServer(parts: Parts): void {
-  const { server, conversation, panel, attachment, asking, citations, proposals } = parts;
+  const { server, conversation, panel, attachment, asking, citations, notes, proposals } = parts;
   server.on('event', (params) => void attempt(() => onEvent(parts, params)));
-  server.on('changed', ({ thread }) => {
-    if (thread === conversation.id) void conversation.refresh();
+  server.on('changed', ({ thread, note }) => {
+    if (note) void conversation.refreshTour();
+    else if (thread === conversation.id) void conversation.refresh();
   });
   server.on('show', (shown) => {
-    if (shown.type === 'thread') conversation.show(shown.thread, shown.answers);
-    void attempt(() => (shown.type === 'thread' ? panel.reveal() : proposals.show(shown)));
+    void attempt(() => {
+      if (shown.type === 'note') return notes.show(shown.note);
+      if (shown.type === 'review') return proposals.show(shown);
+      conversation.show(shown.thread, shown.answers);
+      return panel.reveal();
+    });
   });
-  server.onAskAction = (question) => attempt(() => asking.fromAction(question));
+  server.actions = {
+    ask: (question) => attempt(() => asking.fromAction(question)),
+    apply: ({ thread, proposal }) =>
+      attempt(() => proposals.accept({ thread, proposal: String(proposal) })),
+  };
   server.onShowDocument = async (uri, range) => {
     if (range) await citations.show(uri, range.start.line + 1, lastLine(range));
     else await vscode.window.showTextDocument(uri);
@@ -70,8 +81,11 @@ function listenToServer(parts: Parts): void {
   // folders are known, and only then can its thread be read.
   const catchUp = () => {
     void conversation.refresh();
+    void conversation.refreshTour();
+    void notes.offer();
     attachment.draw();
   };
+  conversation.onChange((what) => what === 'thread' && notes.offer());
   server.on('status', catchUp);
   panel.onShown(catchUp);
   server.onLifeChange((life) => {
@@ -91,7 +105,7 @@ async function onEvent(parts: Parts, params: EventParams) {
   if (event.type === 'asked') {
     await panel.reveal();
   } else if (event.type === 'failed') {
-    asking.takeBack();
+    asking.takeBack(params.run);
     if (!shown) throw new Error(event.message);
   } else if (event.type === 'answer' && event.answer.stop !== 'cancelled') {
     citations.restart();

@@ -83,8 +83,8 @@ export class Panel implements vscode.WebviewViewProvider {
   }
 
   postThread(): void {
-    const { answers, run } = this.conversation;
-    this.post({ type: 'thread', answers, run, hasFolder: hasFolder() });
+    const { tour, answers, run } = this.conversation;
+    this.post({ type: 'thread', tour, answers, run, hasFolder: hasFolder() });
   }
 
   /** Has the server render the newest text. One rendering is in flight, so none can pile up. */

@@ -2,32 +2,31 @@
 import { open } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { attempt, withoutLinks } from './notify';
+import { ReadOnlyFiles } from './read-only-files';
 import type { Server } from './server';
-import type { ProposalId, Review } from './shared/protocol';
+import type { ProposalId } from './shared/messages';
+import type { Review } from './shared/protocol';
 
-export const SCHEME = 'askbase-proposal';
+const SCHEME = 'askbase-proposal';
 
 type Side = 'before' | 'after';
 
-export class Proposals implements vscode.TextDocumentContentProvider {
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
+export class Proposals {
+  /** Each side's address names its proposal, so a diff survives a reload of the window. */
+  readonly files = new ReadOnlyFiles(SCHEME, async (uri) => {
+    const review = await this.server.command('review', idOf(uri));
+    return review[uri.authority as Side] ?? '';
+  });
 
   constructor(private readonly server: Server) {}
 
-  /** Each side's address names its proposal, so a diff survives a reload of the window. */
-  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const review = await this.server.command('review', idOf(uri));
-    return review[uri.fragment as Side] ?? '';
-  }
-
   async show({ thread, proposal, path, before, conflict }: Review): Promise<void> {
     const query = JSON.stringify({ thread, proposal });
-    const sides = (['before', 'after'] satisfies Side[]).map((fragment) =>
-      vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query, fragment }),
+    const sides = (['before', 'after'] satisfies Side[]).map((authority) =>
+      vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query, authority }),
     );
     // VS Code may still hold the text of an earlier look at this proposal.
-    sides.forEach((side) => this.changed.fire(side));
+    this.files.reload(sides);
     const title = `${path} (${before === null ? 'proposed file' : 'proposed change'})`;
     await vscode.commands.executeCommand('vscode.diff', ...sides, title, { preview: false });
     if (conflict) throw new Error(conflict);
@@ -40,10 +39,9 @@ export class Proposals implements vscode.TextDocumentContentProvider {
   /** Applies the proposal and saves its file, unless that would save the user's own edits too. */
   async accept(id: ProposalId = activeId()): Promise<void> {
     const review = await this.server.command('review', id);
+    if (!review.uri) throw new Error(`${review.path} is no longer open.`);
     const uri = vscode.Uri.parse(review.uri);
-    const wasDirty = vscode.workspace.textDocuments.some(
-      (document) => document.isDirty && document.uri.toString() === uri.toString(),
-    );
+    const wasDirty = hasUnsavedEdits(uri);
 
     await this.server.command('apply', id);
     await closeDiff(id);
@@ -53,9 +51,9 @@ export class Proposals implements vscode.TextDocumentContentProvider {
     const { document } = editor;
 
     // The server must see that the edit has landed before saving formats it into something else.
-    const now = await this.server.command('review', id);
-    const canStillBeApplied = !now.conflict;
-    if (canStillBeApplied) throw new Error(`VS Code did not apply the change to ${review.path}.`);
+    const { status } = await this.server.command('review', id);
+    if (status !== 'accepted')
+      throw new Error(`VS Code did not apply the change to ${review.path}.`);
 
     const isSaved = !wasDirty && (await document.save());
     void attempt(() => offerUndo(review, document, isSaved));
@@ -73,6 +71,12 @@ export class Proposals implements vscode.TextDocumentContentProvider {
     await this.server.command('reject', { ...id, comment: comment.trim() || undefined });
     await closeDiff(id);
   }
+}
+
+export function hasUnsavedEdits(uri: vscode.Uri): boolean {
+  return vscode.workspace.textDocuments.some(
+    (document) => document.isDirty && document.uri.toString() === uri.toString(),
+  );
 }
 
 /** The start of the first line that differs. */

@@ -1,51 +1,13 @@
-// The server's commands and notifications, with their arguments and results.
-import type * as lsp from 'vscode-languageclient';
-import type * as protocol from './shared/protocol';
+// The server's commands and notifications by their short names, from the generated protocol.
+import type { Protocol } from './shared/protocol';
 
-export interface Cursor {
-  uri: string;
-  position: lsp.Position;
-}
+type After<Prefix extends string, Name> = Name extends `${Prefix}${infer Rest}` ? Rest : never;
 
-export interface Question {
-  question: string;
-  thread?: string;
-  reply_to?: number;
-  uri?: string;
-  range?: lsp.Range;
-  active?: Cursor;
-  excerpt?: string;
-  intent?: 'explain' | 'usage' | 'history';
-  definitions?: lsp.Location[];
-  references?: lsp.Location[];
-}
+export type Command = After<'askbase.', keyof Protocol>;
+export type Argument<Name extends Command> = Protocol[`askbase.${Name}`]['argument'];
+export type Result<Name extends Command> = Protocol[`askbase.${Name}`]['result'];
 
-type None = Record<string, never>;
+export type Method = After<'askbase/', keyof Protocol>;
+export type Params<Name extends Method> = Protocol[`askbase/${Name}`]['params'];
 
-/** Each command's argument and result. */
-export interface Commands {
-  ask: [Question & { background: true }, unknown];
-  cancel: [None, { cancelled: number }];
-  context: [Cursor, { path: string; label: string } | null];
-  complete: [{ text: string }, protocol.Completions];
-  warm: [None, unknown];
-  render: [{ text: string }, { html: string }];
-  status: [{ probe?: boolean; settings?: object }, protocol.Status];
-  providers: [None, { providers: protocol.Provider[] }];
-  threads: [{ search?: string }, { threads: protocol.ThreadSummary[] }];
-  thread: [{ thread: string }, protocol.Thread];
-  export: [{ thread: string }, { markdown: string }];
-  deleteThread: [{ thread: string }, unknown];
-  open: [protocol.CitationId | protocol.CommitId, protocol.Place];
-  review: [protocol.ProposalId, protocol.Review];
-  apply: [protocol.ProposalId, unknown];
-  reject: [protocol.ProposalId & { comment?: string }, unknown];
-  saveNote: [{ thread: string; answer: number; whole_thread?: boolean }, protocol.Review];
-}
-
-export interface Notifications {
-  event: protocol.EventParams;
-  show: ({ type: 'thread' } & protocol.Thread) | ({ type: 'review' } & protocol.Review);
-  changed: { thread: string };
-  status: protocol.Status;
-}
+export type Question = Argument<'ask'>;

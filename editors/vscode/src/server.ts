@@ -5,7 +5,8 @@ import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import * as lsp from 'vscode-languageclient/node';
 import { serveChats } from './chat';
-import type { Commands, Notifications, Question } from './requests';
+import type { Argument, Command, Method, Params, Result } from './requests';
+import { VERSION_SCHEME } from './subject';
 import { serverSettings, userText } from './settings';
 
 /** Generous, since a virus scanner may inspect the program on its first run. */
@@ -27,8 +28,8 @@ export class Server {
   private readonly life = new vscode.EventEmitter<Life>();
   readonly onLifeChange = this.life.event;
 
-  /** Takes over from the language client when a code action asks a question. */
-  onAskAction?: (question: Question) => Promise<void>;
+  /** Each takes over from the language client when a code action runs that command. */
+  actions: { [Name in Command]?: (argument: Argument<Name>) => Promise<void> } = {};
 
   /** Takes over from the language client when a code action jumps to a citation. */
   onShowDocument?: (uri: vscode.Uri, range?: lsp.Range) => Promise<void>;
@@ -36,26 +37,27 @@ export class Server {
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   /** Listens to a notification of every server that starts from now on. */
-  on<Name extends keyof Notifications>(name: Name, listen: (params: Notifications[Name]) => void) {
+  on<Name extends Method>(name: Name, listen: (params: Params<Name>) => void) {
     const method = `askbase/${name}`;
     this.listeners.set(method, [...(this.listeners.get(method) ?? []), listen]);
   }
 
   /** Runs a command, starting the server first if it is not running. */
-  async command<Name extends keyof Commands>(
+  async command<Name extends Command>(
     name: Name,
-    argument: Commands[Name][0],
-  ): Promise<Commands[Name][1]> {
+    argument: Argument<Name>,
+    token = lsp.CancellationToken.None,
+  ): Promise<Result<Name>> {
     const client = await this.start();
     const params = { command: `askbase.${name}`, arguments: [argument] };
-    return client.sendRequest<Commands[Name][1]>('workspace/executeCommand', params);
+    return client.sendRequest<Result<Name>>('workspace/executeCommand', params, token);
   }
 
   /** Runs a command that the user has not asked for, so it starts no server and reports no failure. */
-  async query<Name extends keyof Commands>(
+  async query<Name extends Command>(
     name: Name,
-    argument: Commands[Name][0],
-  ): Promise<Commands[Name][1] | undefined> {
+    argument: Argument<Name>,
+  ): Promise<Result<Name> | undefined> {
     if (!this.client?.isRunning()) return undefined;
     return this.command(name, argument).catch(() => undefined);
   }
@@ -112,20 +114,21 @@ export class Server {
   private createClient(command: string): lsp.LanguageClient {
     const executable = { command, args: ['lsp'], options: this.processOptions() };
     const client = new lsp.LanguageClient('askbase', 'askbase', executable, {
-      documentSelector: [{ scheme: 'file' }],
+      documentSelector: [{ scheme: 'file' }, { scheme: VERSION_SCHEME }],
       initializationOptions: () => ({
         panel: true,
         models: true,
+        versions: true,
         picker: 'askbase: Choose Model',
         askbase: this.settings,
       }),
       outputChannel: this.log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       middleware: {
-        executeCommand: (name, args, next): unknown =>
-          name === 'askbase.ask' && isAction(args[0]) && this.onAskAction
-            ? this.onAskAction(args[0])
-            : next(name, args),
+        executeCommand: (name, args, next): unknown => {
+          const action = this.actions[name.replace('askbase.', '') as Command];
+          return action && isAction(args[0]) ? action(args[0] as never) : next(name, args);
+        },
         window: {
           showDocument: async ({ uri, selection }) => {
             await this.onShowDocument?.(vscode.Uri.parse(uri), selection);
@@ -155,7 +158,7 @@ export function serverCommand(context: vscode.ExtensionContext): string {
   return userText('serverPath') ?? (existsSync(bundled) ? bundled : name);
 }
 
-/** Code actions ask in the background. Other callers of `askbase.ask` wait for the answer. */
-function isAction(argument: unknown): argument is Question {
+/** Code actions run in the background. Other callers of a command wait for its result. */
+function isAction(argument: unknown): boolean {
   return typeof argument === 'object' && argument !== null && 'background' in argument;
 }

@@ -39,7 +39,7 @@ export async function settingsWith(
   endpoint: Endpoint,
   secrets: vscode.SecretStorage,
   key?: string,
-): Promise<object> {
+): Promise<Record<string, unknown>> {
   const dropped = ['serverPath', ...(isOtherServer(endpoint) ? CREDENTIALS : [])];
   const names = Object.keys(manifest.contributes.configuration.properties)
     .map((name) => name.slice(SECTION.length + 1))

@@ -1,6 +1,6 @@
 // The status bar item: the model in use, a run in progress, or what is wrong.
 import * as vscode from 'vscode';
-import type { Status } from './shared/protocol';
+import type { Status } from './shared/messages';
 
 export class StatusItem implements vscode.Disposable {
   status: Status = { model: null, warnings: [], error: null };

@@ -1,14 +1,17 @@
 // Works out what a question is about: a selection, a problem or terminal output.
 import * as vscode from 'vscode';
 import type { Question } from './requests';
-import { spanLabel } from './shared/protocol';
+import { spanLabel } from './shared/messages';
+
+/** Of a file or a commit from history, whose text the server gives. */
+export const VERSION_SCHEME = 'askbase-version';
 
 export interface Subject {
   /** What the prompt shows of it. */
   label: string;
   /** The document that it is in. */
   document?: vscode.TextDocument;
-  argument: Omit<Question, 'question'>;
+  argument: Question;
   /** What to look up in the file's own language server. */
   symbol?: vscode.Location;
 }
@@ -25,7 +28,12 @@ export function selectionOf(
   const { start, end } = range;
   const path = document.uri.path.split('/').at(-1) ?? '';
   const label = spanLabel({ path, start_line: start.line + 1, end_line: lastLine(range) });
-  if (document.uri.scheme !== 'file') {
+  const { scheme, authority } = document.uri;
+  if (scheme === VERSION_SCHEME && authority !== 'commit') {
+    const argument = { uri: document.uri.toString(), range: { start, end } };
+    return { label: `${label} at ${authority}`, document, argument };
+  }
+  if (scheme !== 'file') {
     const excerpt = range.isEmpty ? document.lineAt(start).text : document.getText(range);
     return { label, document, argument: { excerpt } };
   }

@@ -1,5 +1,6 @@
 // A finished answer, with its sources and what the user can do next.
-import type { Answer, Pending, Proposal } from '../src/shared/protocol';
+import { holderOf } from '../src/shared/messages';
+import type { Answer, Pending, ProposalSummary, Stop } from '../src/shared/protocol';
 import { drawDiagram } from './diagram';
 import { button, count, element, foldView, icon, iconButton, pathView } from './dom';
 import { send } from './host';
@@ -9,7 +10,7 @@ import { fillProse } from './prose';
 import { sourcesView } from './sources';
 import { alertView, failureView, questionView, stepView } from './turn';
 
-const LIMITS = ['turn_limit', 'token_budget', 'time_limit', 'repeated_call', 'cut_off'];
+const LIMITS: Stop[] = ['turn_limit', 'token_budget', 'time_limit', 'repeated_call', 'cut_off'];
 
 /** Only the thread's last answer can be replied to. */
 export function answerView(answer: Answer, isLast: boolean): HTMLElement {
@@ -17,7 +18,8 @@ export function answerView(answer: Answer, isLast: boolean): HTMLElement {
   return element(
     'article',
     answer.kind === 'local' ? 'turn local' : 'turn',
-    questionView(answer),
+    questionView({ ...answer, revision: answer.revision?.name }),
+    isLast && answer.kind === 'local' && answer.stop === 'complete' && offerView(true),
     steps.length > 0 && foldView('steps', count(steps.length, 'step'), steps.map(stepView)),
     ...(answer.stop === 'error' ? failedViews(answer, isLast) : answeredViews(answer, isLast)),
     ...proposals.map((proposal) => proposalView(answer.thread, proposal)),
@@ -27,8 +29,8 @@ export function answerView(answer: Answer, isLast: boolean): HTMLElement {
 }
 
 function answeredViews(answer: Answer, isLast: boolean) {
-  const { pending, preamble, html } = answer;
-  if (!isLast) return [proseView(answer, html)];
+  const { pending, preamble } = answer;
+  if (!isLast) return [proseView(answer)];
 
   // A paused run's text ends with its options, which become buttons.
   if (pending?.type === 'question') {
@@ -36,29 +38,24 @@ function answeredViews(answer: Answer, isLast: boolean) {
     return [preamble && proseView(answer, preamble.html), asked, pendingView(pending)];
   }
 
-  const chooseModel = button('secondary', () => send({ type: 'chooseModel' }), 'Choose a model');
-  const local = [offerView(answer.question), element('div', 'actions', chooseModel)];
   return [
-    proseView(answer, html),
+    proseView(answer),
     pending && pendingView(pending),
     LIMITS.includes(answer.stop) && element('div', 'actions', reply('Continue', 'Continue.')),
-    ...(answer.kind === 'local' ? local : []),
   ];
 }
 
-/** The text starts with the cause, unless the model had written something. */
+/** The cause is an alert: below what the model had written, and above what askbase had found. */
 function failedViews(answer: Answer, isLast: boolean) {
-  const view = isLast ? failureView : alertView;
-  const prose = proseView(answer, answer.html);
-  if (answer.partial) return [prose, view('This answer failed before its end.')];
-
-  prose.firstElementChild?.remove();
-  return [view(answer.text.split('\n\n', 1).join()), prose];
+  const prose = proseView(answer);
+  prose.querySelector('.remark')?.remove();
+  const alert = (isLast ? failureView : alertView)(answer.stop_reason ?? 'This answer failed.');
+  return answer.partial ? [prose, alert] : [alert, prose];
 }
 
-function proseView(answer: Answer, html: string): HTMLElement {
+export function proseView(answer: Answer, html = answer.html): HTMLElement {
   const view = element('div', 'prose');
-  fillProse(view, html);
+  fillProse(view, html ?? '');
 
   for (const link of view.querySelectorAll<HTMLElement>('a[data-citation]')) {
     link.removeAttribute('title');
@@ -66,12 +63,13 @@ function proseView(answer: Answer, html: string): HTMLElement {
     linkTo(link, answer, Number(link.dataset.citation));
   }
   for (const link of view.querySelectorAll<HTMLElement>('a[data-commit]')) {
-    const id = { thread: answer.thread, answer: answer.index, commit: link.dataset.commit ?? '' };
+    const id = { ...holderOf(answer), commit: link.dataset.commit };
     link.addEventListener('click', (click) => {
       click.preventDefault();
-      send({ type: 'openCommit', id });
+      send({ type: 'open', id });
     });
   }
+  for (const remark of view.querySelectorAll('.remark')) remark.prepend(icon('info'));
   for (const code of view.querySelectorAll('pre > code.language-mermaid')) void drawDiagram(code);
   return view;
 }
@@ -104,7 +102,10 @@ function pendingView(pending: Pending): HTMLElement {
   );
 }
 
-function proposalView(thread: string, { id: proposal, path, status }: Proposal): HTMLElement {
+function proposalView(
+  thread: string,
+  { id: proposal, path, status }: ProposalSummary,
+): HTMLElement {
   const action = (className: string, label: string, type: 'review' | 'accept' | 'reject') =>
     button(className, () => send({ type, id: { thread, proposal } }), label);
   return element(

@@ -1,6 +1,7 @@
 // Draws a model's Mermaid block. Invariant: the drawing reaches the page only as the source of an
 // `<img>`, where the browser runs no script, follows no link and fetches nothing.
-import { element } from './dom';
+import { button, element } from './dom';
+import { send } from './host';
 
 /** A drawing shrinks this far to fit, and then scrolls. */
 const MIN_SCALE = 0.75;
@@ -10,15 +11,21 @@ const GUTTER_PX = 48;
 /** Puts a drawing in place of the block's code, which stays as it is if Mermaid refuses it. */
 export async function drawDiagram(code: Element): Promise<void> {
   const text = code.textContent;
-  const images = await Promise.all([draw(text, 'light'), draw(text, 'dark')]).catch(() => []);
-  if (images.length === 0) return;
+  const drawn = await Promise.all([draw(text, 'light'), draw(text, 'dark')]).catch(() => []);
+  if (drawn.length === 0) return;
 
-  const caption = element('figcaption', 'dim', "The model's diagram, unchecked");
+  const images = drawn.map(({ image }) => image);
+  const enlarge = () => {
+    const shown = drawn.find(({ image }) => image.checkVisibility());
+    if (shown) send({ type: 'enlarge', drawing: shown.drawing });
+  };
+  const open = button('link', enlarge, 'Open large');
+  const caption = element('figcaption', 'dim', "The model's diagram, unchecked. ", open);
   code.replaceWith(element('figure', 'diagram', caption, element('div', '', ...images)));
 }
 
 /** The page's theme decides which of the two is seen. */
-async function draw(text: string, theme: 'light' | 'dark'): Promise<HTMLElement> {
+async function draw(text: string, theme: 'light' | 'dark') {
   // The library is a bundle of its own, which is fetched here.
   const { render } = await import('mermaid');
   const { svg, width } = await render('diagram', text, {
@@ -34,5 +41,5 @@ async function draw(text: string, theme: 'light' | 'dark'): Promise<HTMLElement>
   image.alt = text;
   image.style.width = `clamp(${width * MIN_SCALE}px, 100%, ${width}px)`;
   await image.decode();
-  return image;
+  return { image, drawing };
 }

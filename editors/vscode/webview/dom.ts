@@ -1,6 +1,6 @@
 // Builds elements. A string given as a child is always text, never markup.
 
-type Child = Node | string | false | undefined;
+type Child = Node | string | false | null | undefined;
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -9,7 +9,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   if (className) made.className = className;
-  made.append(...children.filter((child) => child !== false && child !== undefined));
+  made.append(...children.filter((child) => child !== false && child != null));
   return made;
 }
 

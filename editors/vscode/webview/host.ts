@@ -7,3 +7,8 @@ export const host = acquireVsCodeApi<string>();
 export function send(message: FromPage): void {
   host.postMessage(message);
 }
+
+/** What a button does that stands for one of the extension's commands. */
+export function command(name: Extract<FromPage, { type: 'command' }>['name']): () => void {
+  return () => send({ type: 'command', name });
+}

@@ -1,20 +1,23 @@
 // The side-bar page. It draws what the extension sends, and holds no state but the draft.
 import { isRunning, type Run, type ToPage } from '../src/shared/messages';
+import type { NoteSummary } from '../src/shared/protocol';
 import { answerView } from './answer';
 import { element, patch } from './dom';
 import { Follower } from './follow';
-import { send } from './host';
+import { command, send } from './host';
 import { updateOffers } from './model-offer';
 import { card, hidePreview, showPreview } from './preview';
 import { Prompt } from './prompt';
 import { fillRun } from './run';
+import { markStep, noteView, TourBar } from './tour';
 import { noFolderView, welcomeView } from './welcome';
 
 const turns = element('main', '');
 turns.role = 'log';
 const follower = new Follower(turns);
 const prompt = new Prompt();
-document.body.append(turns, prompt.view, card);
+const tourBar = new TourBar();
+document.body.append(tourBar.view, turns, prompt.view, card);
 
 let running = false;
 /** Names the newest question, to tell when there is another. */
@@ -22,13 +25,17 @@ let newest = '';
 
 type Thread = Extract<ToPage, { type: 'thread' }>;
 
+let drawn: Thread | undefined;
+let notes: NoteSummary[] = [];
+
 function showThread(thread: Thread): void {
-  const { answers, run } = thread;
+  const { tour, answers, run } = thread;
   const last = answers.at(-1);
   const wasRunning = running;
   running = isRunning(thread);
 
-  const latest = `${answers.length + (run ? 1 : 0)} ${(run ?? last)?.question ?? ''}`;
+  const asked = (run ?? last ?? tour?.note)?.question ?? '';
+  const latest = `${answers.length + (run ? 1 : 0)} ${asked}`;
   if (latest !== newest) {
     drawThread(thread);
     follower.restart();
@@ -40,20 +47,30 @@ function showThread(thread: Thread): void {
   }
   newest = latest;
 
-  if (run && running && !wasRunning) prompt.withdraw(run.question);
-  const next = last?.pending ? 'Reply' : 'Follow up';
-  prompt.showState(running, (last ?? running) ? next : 'Ask about this workspace');
+  tourBar.show(tour);
+  prompt.showState(running, placeholder(thread));
 }
 
-function drawThread({ answers, run, hasFolder }: Thread): void {
+function placeholder({ tour, answers, run }: Thread): string {
+  const last = answers.at(-1);
+  if (last?.pending) return 'Reply';
+  if (last?.revision) return `Follow up at ${last.revision.name}`;
+  if (last ?? run) return 'Follow up';
+  return tour?.step === undefined ? 'Ask about this workspace' : 'Ask about this step';
+}
+
+function drawThread(thread: Thread): void {
+  const { tour, answers, run, hasFolder } = (drawn = thread);
   const items = answers.map((answer) => {
     const parts = [answer, !running && !run && answer === answers.at(-1)] as const;
     return { source: JSON.stringify(parts), build: () => answerView(...parts) };
   });
   if (run) items.push({ source: run.name, build: () => element('article', 'turn run') });
+  if (tour) items.unshift({ source: JSON.stringify(tour.note), build: () => noteView(tour.note) });
 
-  const start = { source: String(hasFolder), build: hasFolder ? welcomeView : noFolderView };
-  patch(turns, items.length > 0 ? items : [start]);
+  const build = hasFolder ? () => welcomeView(notes) : noFolderView;
+  patch(turns, items.length > 0 ? items : [{ source: JSON.stringify([hasFolder, notes]), build }]);
+  markStep(turns, tour?.step);
   if (run) drawRun(run);
 }
 
@@ -72,7 +89,14 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToPage>) => 
       break;
     case 'status':
       prompt.showStatus(message.status);
-      updateOffers({ hasModel: message.status.model !== null });
+      updateOffers({ model: message.status.model });
+      break;
+    case 'notes':
+      notes = message.notes;
+      if (drawn) drawThread(drawn);
+      break;
+    case 'showStep':
+      markStep(turns, drawn?.tour?.step)?.scrollIntoView({ block: 'center' });
       break;
     case 'offer':
       updateOffers({ offer: message.offer });
@@ -89,6 +113,9 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToPage>) => 
     case 'draft':
       prompt.offer(message.text);
       break;
+    case 'withdraw':
+      prompt.withdraw(message.text);
+      break;
     case 'preview':
       showPreview(message.id, message.place);
       break;
@@ -98,7 +125,7 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToPage>) => 
 window.addEventListener('keydown', ({ key }) => {
   if (key !== 'Escape') return;
   if (!card.hidden) hidePreview();
-  else if (running) send({ type: 'stop' });
+  else if (running) command('stop')();
 });
 turns.addEventListener('wheel', hidePreview, { passive: true });
 

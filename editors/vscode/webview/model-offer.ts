@@ -1,14 +1,14 @@
-// The button that offers the editor's own model, for as long as no model is chosen.
+// The one button that gets a model to answer: the editor's own, or else one that the user picks.
 import type { Offer } from '../src/shared/messages';
 import { button, element } from './dom';
 import { send } from './host';
 
-const state: { offer?: Offer; hasModel: boolean } = { hasModel: true };
+/** `model` is null if none is chosen, and undefined until that is known. */
+const state: { offer?: Offer; model?: string | null } = {};
 
-/** With a question, taking the offer also asks that again. */
-export function offerView(question?: string): HTMLElement {
-  const view = element('div', 'offer');
-  if (question !== undefined) view.dataset.question = question;
+/** Above a local answer, the button also asks its question again. */
+export function offerView(asksAgain = false): HTMLElement {
+  const view = element('div', asksAgain ? 'offer again' : 'offer');
   fill(view);
   return view;
 }
@@ -19,15 +19,16 @@ export function updateOffers(change: Partial<typeof state>): void {
 }
 
 function fill(view: HTMLElement): void {
-  const { offer, hasModel } = state;
+  const asksAgain = view.classList.contains('again');
+  const offer = state.model === null ? state.offer : undefined;
   view.replaceChildren();
-  if (!offer || hasModel) return;
+  if (!offer && !asksAgain) return;
 
-  const { question } = view.dataset;
-  const label = `${question === undefined ? 'Use' : 'Answer with'} ${offer.name}`;
-  const effect = `Your questions, and the code that bears on them, then go to its provider (${offer.vendor}).`;
-  view.append(
-    button('primary', () => send({ type: 'takeOffer', id: offer.id, question }), label),
-    element('p', 'dim', effect),
-  );
+  const name = offer?.name ?? state.model?.replace(/^[^:]*:/, '') ?? 'a model…';
+  const use = () => send({ type: 'useModel', offer: offer?.id, asksAgain });
+  view.append(button('primary', use, `${asksAgain ? 'Answer with' : 'Use'} ${name}`));
+  if (offer) {
+    const effect = `Your questions, and the code that bears on them, then go to its provider (${offer.vendor}).`;
+    view.append(element('p', 'dim', effect));
+  }
 }

@@ -1,5 +1,6 @@
 // The card that shows the cited lines while a citation is hovered or has the focus.
-import type { Answer, Citation, CitationId, Place } from '../src/shared/protocol';
+import { holderOf } from '../src/shared/messages';
+import type { Answer, Citation, Opening, Place } from '../src/shared/protocol';
 import { count, element } from './dom';
 import { send } from './host';
 import { colour } from './prose';
@@ -13,11 +14,11 @@ export const card = element('div', 'preview');
 card.role = 'tooltip';
 card.hidden = true;
 
-let wanted: { id: CitationId; cited?: Citation; link: HTMLElement; timer: number } | undefined;
+let wanted: { id: Opening; cited?: Citation; link: HTMLElement; timer: number } | undefined;
 
 /** Makes an element open a citation when clicked, and preview it before that. */
 export function linkTo(link: HTMLElement, answer: Answer, citation: number): void {
-  const id = { thread: answer.thread, answer: answer.index, citation };
+  const id = { ...holderOf(answer), citation };
   const want = () => {
     hidePreview();
     const timer = window.setTimeout(() => send({ type: 'preview', id }), DELAY_MS);
@@ -40,8 +41,8 @@ export function hidePreview(): void {
   card.hidden = true;
 }
 
-export function showPreview(id: CitationId, place: Place): void {
-  if (wanted?.id.answer !== id.answer || wanted.id.citation !== id.citation) return;
+export function showPreview(id: Opening, place: Place): void {
+  if (!wanted || JSON.stringify(wanted.id) !== JSON.stringify(id)) return;
   const { standing, quote } = wanted.cited ?? {};
   const lines = place.text.trimEnd().split('\n');
   const more = lines.length - MAX_LINES;

@@ -1,9 +1,8 @@
 // The box in which a question is written.
-import type { Chip } from '../src/shared/messages';
-import type { Status } from '../src/shared/protocol';
+import type { Chip, Status } from '../src/shared/messages';
 import { Completion } from './completion';
 import { button, element, icon, iconButton, patch } from './dom';
-import { host, send } from './host';
+import { command, host, send } from './host';
 import { alertView, chipView } from './turn';
 
 export class Prompt {
@@ -12,9 +11,9 @@ export class Prompt {
   private readonly trouble = element('div', '');
   private readonly chip = element('div', '');
   private readonly input = element('textarea', '');
-  private readonly model = button('model', () => send({ type: 'chooseModel' }));
+  private readonly model = button('model', command('chooseModel'));
   private readonly submit = iconButton('send', 'Ask (Enter)', () => this.ask());
-  private readonly stop = iconButton('stop-circle', 'Stop (Escape)', () => send({ type: 'stop' }));
+  private readonly stop = iconButton('stop-circle', 'Stop (Escape)', command('stop'));
 
   readonly completion = new Completion(this.input);
   readonly view = element(

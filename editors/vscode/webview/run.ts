@@ -18,12 +18,14 @@ export function fillRun(view: HTMLElement, run: Run): void {
       build: () => element('ol', 'plan', ...run.plan.map(planItemView)),
     },
   ];
-  const { indexing, failure } = run;
-  const activity = indexing ? `Indexing: ${indexing}` : 'Working…';
+  const { indexing, mending, failure } = run;
+  const activity = mending ?? (indexing ? `Indexing: ${indexing}` : 'Working…');
   const foot = {
     source: failure ?? activity,
-    build: () =>
-      failure ? failureView(failure) : element('div', 'step', icon('loading'), activity),
+    build: () => {
+      if (failure) return failureView(failure);
+      return element('div', mending ? 'step mending' : 'step', icon('loading'), activity);
+    },
   };
   patch(view, [...head, ...steps, foot]);
 
@@ -32,6 +34,7 @@ export function fillRun(view: HTMLElement, run: Run): void {
     if (child && step.type === 'text') fillProse(child, step.html ?? '');
   });
   view.ariaBusy = String(!failure);
+  view.classList.toggle('is-mending', Boolean(mending));
   view.classList.toggle('failed', failure !== undefined);
 }
 

@@ -1,18 +1,19 @@
 // What a finished answer and a running one both show: the question, and the steps taken.
-import type { Chip } from '../src/shared/messages';
-import { spanLabel, type Span, type Step } from '../src/shared/protocol';
+import { spanLabel, type Chip, type Run, type Step } from '../src/shared/messages';
 import { button, element, icon } from './dom';
-import { send } from './host';
+import { command, send } from './host';
 
 const CALL_ICONS = { ok: 'check', failed: 'close', running: 'loading' };
 
-export function questionView({ question, selection }: { question: string; selection?: Span }) {
+export function questionView(asked: Pick<Run, 'question' | 'selection' | 'revision'>) {
+  const { question, selection, revision } = asked;
   const tooltip = selection && spanLabel(selection);
   return element(
     'div',
     'question',
     element('p', '', question),
     tooltip && chipView({ icon: 'selection', label: tooltip.replace(/.*\//, ''), tooltip }),
+    revision && chipView({ icon: 'tag', label: revision }),
   );
 }
 
@@ -49,7 +50,7 @@ export function failureView(cause: string): HTMLElement {
     'div',
     'actions',
     button('primary', () => send({ type: 'retry' }), 'Retry'),
-    button('secondary', () => send({ type: 'chooseModel' }), 'Choose a model'),
+    button('secondary', command('chooseModel'), 'Choose a model'),
   );
   return element('div', '', alertView(cause), actions);
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use schemars::JsonSchema;
 use serde::Serialize;
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
@@ -20,15 +21,16 @@ use crate::service::Service;
 /// Each is looked for after every pause in typing, and one that was undone never lands.
 const MAX_SENT: usize = 64;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Applied {
     proposals: Vec<AppliedProposal>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct AppliedProposal {
     id: String,
     path: String,
+    #[schemars(with = "String")]
     uri: Uri,
     status: Option<ProposalStatus>,
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use futures::FutureExt;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tower_lsp_server::ls_types::{MessageActionItem, MessageType, ProgressToken};
+use tower_lsp_server::ls_types::{MessageActionItem, MessageType};
 
-use super::question::{Asking, PreparedQuestion};
+use super::asking::{Asking, PreparedQuestion};
 use crate::answer::{Answer, Pending};
 use crate::lsp::answers::{self, AnswerReply};
 use crate::lsp::error::{self, MAX_MESSAGE_CHARS, describe};
@@ -23,33 +24,31 @@ use crate::text::one_line;
 pub type Prepare = Box<dyn FnOnce(&Service) -> Result<PreparedQuestion> + Send>;
 
 /// The result of a command that may start a run.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum RunReply {
     Started { run: Option<String> },
     Answered(Box<AnswerReply>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Cancel {
     run: Option<String>,
+    thread: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Cancelled {
     cancelled: usize,
 }
 
-pub async fn ask(
-    server: &Arc<Server>,
-    mut asking: Asking,
-    token: Option<ProgressToken>,
-) -> Result<RunReply> {
-    let selection = asking.selection(&server.state.lock().documents);
+pub async fn ask(server: &Arc<Server>, mut asking: Asking) -> Result<RunReply> {
+    let selection = asking.selection(server);
     let background = asking.background;
     // A request's own token ends with its response.
-    let token = token.filter(|_| !background);
-    let run = RunHandle::begin(server, asking.run.take(), &asking.question, token)?;
+    let token = asking.progress.take().filter(|_| !background);
+    let title = asking.question.as_deref().unwrap_or("asking");
+    let run = RunHandle::begin(server, asking.run.clone(), title, token)?;
     let prepare: Prepare = Box::new(move |service| asking.prepare(selection, service));
     if background {
         return Ok(in_background(server, run, prepare));
@@ -61,8 +60,12 @@ pub async fn ask(
     Ok(RunReply::Answered(reply.into()))
 }
 
-pub fn cancel(server: &Server, Cancel { run }: Cancel) -> Cancelled {
-    Cancelled { cancelled: server.runs.cancel(run.as_deref()) }
+pub async fn cancel(server: &Arc<Server>, Cancel { run, thread }: Cancel) -> Result<Cancelled> {
+    let cancelled = match thread.map(|thread| server.runs.of_thread(&thread)) {
+        Some(None) => 0,
+        of_thread => server.runs.cancel(of_thread.flatten().or(run).as_deref()),
+    };
+    Ok(Cancelled { cancelled })
 }
 
 /// Starts a run whose outcome the server shows, unless a panel does.
@@ -75,8 +78,8 @@ pub fn in_background(server: &Arc<Server>, run: RunHandle, prepare: Prepare) -> 
             Ok((live, _)) => {
                 answers::show_page(&server, &live).await;
                 let Some(reply) = prompt_for_reply(&server, &live.answer).await else { return };
-                let asking = Asking::follow_up(&live.answer, reply);
-                match RunHandle::begin(&server, None, &asking.question, None) {
+                let asking = Asking::follow_up(&live.answer, reply.clone());
+                match RunHandle::begin(&server, None, &reply, None) {
                     Ok(run) => {
                         _ = in_background(&server, run, Box::new(|it| asking.prepare(None, it)))
                     }
@@ -117,8 +120,12 @@ async fn answer(
 ) -> Result<(LiveAnswer, AnswerReply)> {
     let prepared = server.with_service(|_, service| Ok((prepare(service)?, service.clone())));
     let ((question, asked), service) = prepared.await?;
-    let (thread, selection) = (question.thread.as_deref(), question.selection.as_ref());
-    run.send(RunEvent::Asked { question: &question.text, thread, selection });
+    run.send(RunEvent::Asked {
+        question: &question.text,
+        thread: question.thread.as_deref(),
+        selection: question.selection.as_ref(),
+        revision: question.revision.as_deref(),
+    });
 
     let answer = service.ask(question, run.events(), run.cancel.clone()).await?;
 

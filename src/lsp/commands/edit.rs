@@ -39,7 +39,10 @@ impl FileEdit {
 
         if let Some(open) = server.state.lock().documents.of_file(file) {
             let is_same = current == Some(&open.text.as_str()[open.bom()..]);
-            ensure!(is_same, "{path} changed while the edit was checked: try again");
+            ensure!(
+                is_same,
+                "{path} changed while the edit was checked, or on disk: reload it, and try again"
+            );
             let edits = convert(&open.text, open.bom())?;
             let (uri, version) = (open.uri.clone(), Some(open.version));
             return Ok(Self { uri, version, is_new: false, edits });

@@ -1,32 +1,40 @@
-//! `askbase.open`: a citation or a commit that an answer names.
+//! `askbase.open`: a citation or a commit that an answer names, or a step of a note.
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types::{Location, Range};
 
-use super::threads::OnAnswer;
 use crate::answer::{Span, State};
 use crate::lsp::error::BadArguments;
+use crate::lsp::schema::standard;
 use crate::lsp::server::Server;
-use crate::lsp::{answers, location, uri};
+use crate::lsp::versions::{self, Past};
+use crate::lsp::{answers, location};
 use crate::service::Service;
 use crate::service::display::LiveAnswer;
 
 const COMMIT_PREVIEW_LINES: usize = 30;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 pub struct Opening {
-    #[serde(flatten)]
-    on: OnAnswer,
-    commit: Option<String>,
+    pub thread: Option<String>,
+    pub answer: Option<usize>,
+    /// A note's path, in place of `thread` and `answer`.
+    pub note: Option<String>,
+    pub citation: Option<usize>,
+    pub commit: Option<String>,
+    #[serde(default)]
+    pub show: bool,
 }
 
-/// The Place of `docs/protocol.md`.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Place")]
 pub struct PlaceReply {
     #[serde(flatten)]
+    #[schemars(with = "standard::Location")]
     location: Location,
     #[serde(flatten)]
     span: Span,
@@ -36,14 +44,18 @@ pub struct PlaceReply {
     text: String,
 }
 
-pub async fn open(server: &Arc<Server>, Opening { on, commit }: Opening) -> Result<PlaceReply> {
-    let OnAnswer { thread, answer, citation, show, .. } = on;
+pub async fn open(server: &Arc<Server>, opening: Opening) -> Result<PlaceReply> {
+    let Opening { thread, answer, note, citation, commit, show } = opening;
     let opened = server.with_service(move |server, service| {
-        let load = || answers::load(server, service, &thread, answer);
+        let load = || match (note, thread) {
+            (Some(note), _) => service.note(&note, &server.ended),
+            (None, Some(thread)) => answers::load(server, service, &thread, answer),
+            _ => bail!(BadArguments("askbase.open needs a `thread` or a `note`".into())),
+        };
         match (citation, commit) {
             (Some(position), _) => cited_place(server, service, &load()?, position),
             (None, Some(id)) => commit_page(server, service, &load()?, &id),
-            _ => Err(BadArguments("askbase.open needs a `citation` or a `commit`".into()).into()),
+            _ => bail!(BadArguments("askbase.open needs a `citation` or a `commit`".into())),
         }
     });
     let place = opened.await?;
@@ -78,11 +90,14 @@ fn commit_page(
     live: &LiveAnswer,
     id: &str,
 ) -> Result<PlaceReply> {
-    let (text, name) = (service.open_commit(&live.answer, id)?, format!("{id}.diff"));
-    let page = server.pages.write(&name, &text, None)?;
+    let is_checked = live.answer.checked_commits().any(|checked| checked == id);
+    ensure!(is_checked, "that answer has no checked commit {id}");
+
+    let text = service.open_commit(id)?;
+    let uri = versions::uri_of(server, Past::Commit(id.to_owned()), &text)?;
     Ok(PlaceReply {
-        location: Location::new(uri::from_path(&page), Range::default()),
-        span: Span::new(name, 1, 1),
+        location: Location::new(uri, Range::default()),
+        span: Span::new(format!("{id}.diff"), 1, 1),
         label: format!("commit {id}"),
         state: None,
         read_only: true,

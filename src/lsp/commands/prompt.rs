@@ -3,22 +3,23 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::question::ActivePosition;
+use super::asking::ActivePosition;
 use crate::answer::Cursor;
 use crate::lsp::server::Server;
 use crate::service::Completions;
 
 /// What a question would carry, for the user to see.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Chip {
     #[serde(flatten)]
     cursor: Cursor,
     label: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Typed {
     text: String,
 }

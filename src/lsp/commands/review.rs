@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tower_lsp_server::ls_types::Uri;
 
 use super::ask::{self, RunReply};
-use crate::answer::ProposalStatus;
+use crate::lsp::panel::{self, Shown};
+use crate::lsp::proposals::ReviewReply;
 use crate::lsp::run::RunHandle;
 use crate::lsp::server::Server;
-use crate::lsp::state::pages::AnswerId;
+use crate::lsp::state::pages::{AnswerId, Topic};
 use crate::lsp::{proposals, uri};
 use crate::service::review::Review;
 use crate::text::one_line;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct ToReview {
     pub thread: String,
     pub proposal: String,
@@ -24,35 +25,22 @@ pub struct ToReview {
 }
 
 /// The argument of `askbase.apply` and `askbase.reject`. With one id, it suits `askbase.review` too.
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 pub struct OnProposals {
     pub thread: String,
     pub proposal: Option<Ids>,
     pub comment: Option<String>,
     pub run: Option<String>,
     #[serde(skip_deserializing)]
+    #[schemars(skip)]
     pub show: bool,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(untagged, expecting = "a proposal's id, or a list of ids")]
 pub enum Ids {
     One(String),
     Several(Vec<String>),
-}
-
-/// The Review of `docs/protocol.md`.
-#[derive(Serialize)]
-pub struct ReviewReply {
-    thread: String,
-    proposal: String,
-    path: String,
-    uri: Option<Uri>,
-    status: ProposalStatus,
-    before: Option<String>,
-    after: String,
-    diff: String,
-    conflict: Option<String>,
 }
 
 impl OnProposals {
@@ -80,12 +68,12 @@ pub async fn review(
     let reply = reply.await?;
 
     if show && server.editor().has_panel {
-        server.show_in_panel("review", &reply);
+        panel::show(server, Shown::Review(&reply));
     } else if show {
         let ReviewReply { thread, proposal, diff, conflict, .. } = &reply;
         let advice = conflict.as_deref().unwrap_or("Apply or reject it among the code actions.");
         let text = format!("{}\n\n{diff}", one_line(advice, usize::MAX));
-        let answer = Some(AnswerId { thread: thread.clone(), index: None });
+        let answer = Some(Topic::Answer(AnswerId { thread: thread.clone(), index: None }));
         let page =
             server.pages.write(&format!("proposal-{thread}-{proposal}.diff"), &text, answer)?;
         server.show_document(uri::from_path(&page), None).await?;

@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Stop};
-use crate::lsp::answers::{self, AnswerReply};
+use crate::lsp::answers::{self, Thread};
+use crate::lsp::panel::{self, Shown};
 use crate::lsp::server::Server;
 use crate::service::display::streamed_html;
 use crate::service::{ThreadList, ThreadQuery};
@@ -15,7 +17,8 @@ use crate::service::{ThreadList, ThreadQuery};
 const DEFAULT_THREADS: usize = 50;
 const WATCH_INTERVAL: Duration = Duration::from_millis(500);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "ThreadSearch")]
 pub struct List {
     limit: Option<usize>,
     search: Option<String>,
@@ -24,33 +27,25 @@ pub struct List {
 }
 
 /// The argument of each command on a thread or on one of its answers.
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 pub struct OnAnswer {
     pub thread: String,
     pub answer: Option<usize>,
-    /// For `askbase.open`.
-    pub citation: Option<usize>,
     #[serde(default)]
     pub show: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Render {
     text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Rendered {
     html: String,
 }
 
-#[derive(Serialize)]
-pub struct Thread {
-    thread: String,
-    answers: Vec<AnswerReply>,
-}
-
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Exported {
     markdown: String,
 }
@@ -70,7 +65,7 @@ pub async fn list(
 
 pub async fn get(
     server: &Arc<Server>,
-    OnAnswer { thread, answer, show, .. }: OnAnswer,
+    OnAnswer { thread, answer, show }: OnAnswer,
 ) -> Result<Thread> {
     let loaded = server.with_service(move |server, service| {
         let stored = service.thread(&thread)?.into_iter();
@@ -85,7 +80,7 @@ pub async fn get(
             tokio::spawn(watch(server.clone(), running.answer.clone()));
         }
         if show {
-            server.show_in_panel("thread", &reply);
+            panel::show(server, Shown::Thread(&reply));
         }
     } else if show && let Some(live) = answer.and_then(|index| all.get(index)).or(all.last()) {
         answers::show_page(server, live).await;
@@ -130,6 +125,6 @@ pub async fn delete(server: &Arc<Server>, OnAnswer { thread, .. }: OnAnswer) -> 
     deleted.await
 }
 
-pub async fn render(Render { text }: Render) -> Result<Rendered> {
+pub async fn render(_: &Arc<Server>, Render { text }: Render) -> Result<Rendered> {
     Ok(Rendered { html: tokio::task::spawn_blocking(move || streamed_html(&text)).await? })
 }

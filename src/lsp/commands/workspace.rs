@@ -1,26 +1,33 @@
 //! Commands on the workspace as a whole: `askbase.find`, `warm`, `status` and `providers`.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tokio::time::timeout;
 
 use crate::answer::Events;
 use crate::lsp::error::describe;
 use crate::lsp::run::RunHandle;
+use crate::lsp::schema::Nothing;
 use crate::lsp::server::Server;
 use crate::lsp::state::setup::SetupStatus;
 use crate::service::{self, Budget, Passages, Provider};
 
-#[derive(Deserialize)]
+/// A user waits for this, where `askbase doctor` gives a local model minutes to load.
+const PROBE_TIME_LIMIT: Duration = Duration::from_secs(30);
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Find {
     question: String,
     limit: Option<usize>,
     lines: Option<usize>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct AskStatus {
     #[serde(default)]
     probe: bool,
@@ -28,7 +35,7 @@ pub struct AskStatus {
     settings: Option<Value>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Providers {
     providers: Vec<Provider>,
 }
@@ -44,9 +51,9 @@ pub async fn find(server: &Arc<Server>, Find { question, limit, lines }: Find) -
 }
 
 /// Its fixed name keeps it to one at a time. A failure is left for the next question to report.
-pub fn warm(server: &Arc<Server>) {
+pub async fn warm(server: &Arc<Server>, _: Nothing) -> Result<()> {
     let Ok(mut run) = RunHandle::begin(server, Some("index".into()), "indexing", None) else {
-        return;
+        return Ok(());
     };
     run.sends_events = false;
 
@@ -54,9 +61,13 @@ pub fn warm(server: &Arc<Server>) {
     tokio::spawn(async move {
         server.with_service(move |_, service| service.warm(&run.events(), &run.cancel)).await
     });
+    Ok(())
 }
 
-pub async fn status(server: &Arc<Server>, AskStatus { probe, settings }: AskStatus) -> SetupStatus {
+pub async fn status(
+    server: &Arc<Server>,
+    AskStatus { probe, settings }: AskStatus,
+) -> Result<SetupStatus> {
     let (service, mut status) = match settings {
         None => (server.service().await.ok(), server.status()),
         Some(section) => {
@@ -66,11 +77,18 @@ pub async fn status(server: &Arc<Server>, AskStatus { probe, settings }: AskStat
     };
 
     if let Some(service) = service.filter(|_| probe && status.error.is_none()) {
-        status.error = service.probe().await.err().as_ref().map(describe);
+        status.error = match timeout(PROBE_TIME_LIMIT, service.probe()).await {
+            Ok(tried) => tried.err().as_ref().map(describe),
+            Err(_) => Some(format!(
+                "the model did not answer within {} s: check the server and its address, or try \
+                 again once the model has loaded",
+                PROBE_TIME_LIMIT.as_secs()
+            )),
+        };
     }
-    status
+    Ok(status)
 }
 
-pub fn providers() -> Providers {
-    Providers { providers: service::providers() }
+pub async fn providers(_: &Arc<Server>, _: Nothing) -> Result<Providers> {
+    Ok(Providers { providers: service::providers() })
 }

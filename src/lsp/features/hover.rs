@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::{
 
 use super::links::lines_named_at;
 use crate::lsp::server::Server;
-use crate::service::display::{Links, LiveAnswer, TrackedLines, hover};
+use crate::service::display::{Links, TrackedLines, hover};
 use crate::service::editor::Excerpt;
 
 /// From answers, and as many from notes. A hover shares its window with the language's own server.
@@ -31,23 +31,24 @@ fn code(excerpt: &Excerpt, links: Links) -> String {
     hover::code(&span.label(revision.as_deref()), link.as_deref(), &span.path, &excerpt.preview())
 }
 
-/// The answer that was asked about a line, or else what answers claim of it; then what notes do.
+/// What notes say of a line. Then the answer that was asked about it, or else what answers claim.
 fn said_of_line(server: &Server, at: &TextDocumentPositionParams) -> Option<String> {
-    let (state, links, uri) = (server.state.lock(), server.editor().links(), &at.text_document.uri);
+    let (state, editor, uri) = (server.state.lock(), server.editor(), &at.text_document.uri);
     let (file, line) = state.documents.file_and_line(uri, at.position)?;
-
-    let claim = |live: &LiveAnswer| {
-        let is_here = |lines: &Option<TrackedLines>| lines.iter().any(|it| it.holds(&file, line));
-        Some(hover::claim(live, &live.answer.citations[live.cited.iter().position(is_here)?]))
-    };
-    let mut parts = match state.answers.asked_at(&file, line) {
-        Some(live) => vec![hover::answer(live, server.editor().hover_detail(), links)],
-        None => state.answers.with_restored().filter_map(claim).take(MAX_CLAIMS).collect(),
-    };
-    parts.dedup();
+    let mut said = hover::Said::new(editor.hover_detail(), editor.links());
 
     let of_notes = state.documents.get(uri).into_iter().flat_map(|document| &document.claims);
     let here = of_notes.filter(|it| (it.span.start_line..=it.span.end_line).contains(&line));
-    parts.extend(here.take(MAX_CLAIMS).map(|claim| hover::note(claim, links)));
-    (!parts.is_empty()).then(|| parts.join(hover::SEPARATOR))
+    here.take(MAX_CLAIMS).for_each(|claim| said.add_note(claim));
+
+    let is_here = |lines: &Option<TrackedLines>| lines.iter().any(|it| it.holds(&file, line));
+    let citing = state
+        .answers
+        .with_restored()
+        .filter_map(|it| Some((it, it.cited.iter().position(is_here)?)));
+    match state.answers.asked_at(&file, line) {
+        Some(live) => said.add_answer(live),
+        None => citing.take(MAX_CLAIMS).for_each(|(live, at)| said.add_claim(live, at)),
+    }
+    said.markdown()
 }

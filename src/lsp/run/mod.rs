@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use parking_lot::Mutex;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::ls_types::ProgressToken;
@@ -28,13 +29,14 @@ pub struct RunHandle {
     progress: Arc<ProgressReporter>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum RunEvent<'a> {
     Asked {
         question: &'a str,
         thread: Option<&'a str>,
         selection: Option<&'a Span>,
+        revision: Option<&'a str>,
     },
     Answer {
         answer: &'a AnswerReply,
@@ -47,8 +49,8 @@ pub enum RunEvent<'a> {
 }
 
 /// The parameters of `askbase/event`.
-#[derive(Serialize)]
-struct EventParams<'a> {
+#[derive(Serialize, JsonSchema)]
+pub struct EventParams<'a> {
     run: &'a str,
     event: RunEvent<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,8 +73,11 @@ impl RunHandle {
     /// Where the service sends its events.
     pub fn events(&self) -> Events {
         let (run, outbox, progress) = (self.name.clone(), self.outbox(), self.progress.clone());
-        let activity = Mutex::new(Activity::default());
+        let (activity, server) = (Mutex::new(Activity::default()), self.server.clone());
         Arc::new(move |event| {
+            if let Event::Started { thread, .. } = &event {
+                server.runs.set_thread(&run, thread);
+            }
             progress.report(&event);
             let mut activity = activity.lock();
             send(&outbox, &run, RunEvent::Progress(&event), activity.fold(&event));

@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tower_lsp_server::ls_types::{
-    Diagnostic, Position, TextDocumentItem, Uri, VersionedTextDocumentIdentifier,
+    self, Diagnostic, Position, TextDocumentItem, Uri, VersionedTextDocumentIdentifier,
 };
 
 use crate::lsp::text::{Counting, Text};
 use crate::lsp::uri;
 use crate::service::display::hover::NoteClaim;
 use crate::service::documents::{CheckedCitation, CheckedDocument};
+use crate::service::editor::Pointer;
 use crate::service::{Buffers, real_path};
 
 #[derive(Default)]
@@ -95,7 +96,7 @@ impl Documents {
         self.open.values_mut().filter(move |document| document.edited_at <= clock)
     }
 
-    /// Takes a file or an untitled document. Other schemes show old or generated text.
+    /// Takes a file, an untitled document or a version that this server gave out.
     pub fn open(
         &mut self,
         item: TextDocumentItem,
@@ -117,7 +118,7 @@ impl Documents {
             is_note: false,
             diagnostics,
             claims: Vec::new(),
-            is_page: is_page(&file),
+            is_page: is_page(&file) || uri::to_version(&item.uri).is_some(),
             is_synced: false,
             edited_at: self.clock,
             file,
@@ -140,6 +141,7 @@ impl Documents {
     }
 
     pub fn save(&mut self, uri: &Uri) {
+        self.open.get_mut(uri).into_iter().for_each(|document| document.is_synced = false);
         self.changes.files.extend(file_of(uri));
         self.changes.is_urgent = true;
     }
@@ -185,10 +187,28 @@ impl OpenDocument {
         const MAX_BYTES: usize = 10_000;
         Some(self.text.line(line)).filter(|bytes| bytes.len() <= MAX_BYTES)
     }
+
+    /// What a range points at, unless it selects more than a word. Helix's cursor is a range of
+    /// one character.
+    pub fn pointer(&self, range: ls_types::Range) -> Option<Pointer> {
+        let (text, selected) = (self.text.as_str(), self.text.bytes(range));
+        let line = self.short_line(range.start.line)?;
+        let is_part = |c: char| c.is_alphanumeric() || c == '_';
+
+        let is_word = text[selected.clone()].chars().all(is_part);
+        let is_cursor = text[selected.clone()].chars().count() == 1;
+        let before = text.get(line.start..selected.start).filter(|_| is_word || is_cursor)?;
+        let before = before.trim_end_matches(is_part);
+        let word = text[line.start + before.len()..].chars().take_while(|c| is_part(*c)).collect();
+        Some(Pointer { before: before.to_owned(), word })
+    }
 }
 
 /// The key among the buffers of what a URI names.
 pub fn file_of(uri: &Uri) -> Option<PathBuf> {
+    if uri::to_version(uri).is_some() {
+        return Some(uri.as_str().into());
+    }
     if let Some(name) = uri.as_str().strip_prefix("untitled:") {
         // It must not be mistaken for a file of the workspace.
         let name = name.strip_prefix("Untitled-").unwrap_or(name);

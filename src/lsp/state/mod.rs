@@ -24,6 +24,8 @@ pub struct EditingState {
     pub documents: Documents,
     pub answers: RecentAnswers,
     pub sent: Vec<SentProposal>,
+    /// The file of the note that a panel fetched last.
+    pub walked: Option<PathBuf>,
 }
 
 /// A proposal that the editor was asked to apply, and that has not been seen to land.

@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use crate::config::{cache, cache_dir, create_private_dir};
+use crate::service::editor::OldFile;
 use crate::service::real_path;
 
 const MAX_PAGES: usize = 100;
@@ -22,7 +23,13 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 pub struct Pages {
     folder: OnceLock<PathBuf>,
     /// Newest first.
-    written: Mutex<VecDeque<(PathBuf, Option<AnswerId>)>>,
+    written: Mutex<VecDeque<(PathBuf, Option<Topic>)>>,
+}
+
+#[derive(Clone)]
+pub enum Topic {
+    Answer(AnswerId),
+    Version(OldFile),
 }
 
 /// The answer that a page shows, or whose proposal it shows.
@@ -34,17 +41,19 @@ pub struct AnswerId {
 
 impl Pages {
     /// Other text gets another path, since editors do not reload a file that they have open.
-    pub fn write(&self, name: &str, text: &str, answer: Option<AnswerId>) -> Result<PathBuf> {
+    pub fn write(&self, name: &str, text: &str, topic: Option<Topic>) -> Result<PathBuf> {
         let version = xxhash_rust::xxh3::xxh3_64([name, text].concat().as_bytes());
         let page = self.folder()?.join(format!("{version:016x}")).join(name);
         let mut written = self.written.lock();
-        if !page.exists() {
+        // Some editors let the user write over a read-only file.
+        if !fs::read(&page).is_ok_and(|bytes| bytes == text.as_bytes()) {
+            remove(&page);
             write_read_only(&page, text)
                 .with_context(|| format!("cannot write {}", page.display()))?;
         }
 
         written.retain(|(other, _)| *other != page);
-        written.push_front((page.clone(), answer));
+        written.push_front((page.clone(), topic));
         if written.len() > MAX_PAGES {
             written.pop_back().inspect(|(oldest, _)| remove(oldest));
         }
@@ -55,14 +64,14 @@ impl Pages {
         self.folder.get().is_some_and(|folder| file.starts_with(folder))
     }
 
-    pub fn answer_on(&self, file: &Path) -> Option<AnswerId> {
+    pub fn topic_of(&self, file: &Path) -> Option<Topic> {
         self.written.lock().iter().find(|(page, _)| page == file)?.1.clone()
     }
 
     pub fn forget(&self, thread: &str) {
-        let is_about = |answer: &AnswerId| answer.thread == thread;
+        let is_about = |topic: &Topic| matches!(topic, Topic::Answer(it) if it.thread == thread);
         let written = self.written.lock();
-        let pages = written.iter().filter(|(_, answer)| answer.as_ref().is_some_and(is_about));
+        let pages = written.iter().filter(|(_, topic)| topic.as_ref().is_some_and(is_about));
         pages.for_each(|(page, _)| remove(page));
     }
 

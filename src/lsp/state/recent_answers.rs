@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 
 use super::line_edit::LineEdit;
-use crate::answer::{ProposalSummary, State};
+use crate::answer::{ProposalSummary, State, Stop};
 use crate::service::display::{LiveAnswer, TrackedLines};
 
 /// Older answers leave hover, and stay in their threads.
@@ -19,16 +19,17 @@ pub struct RecentAnswers {
 }
 
 impl RecentAnswers {
-    /// Adds an answer, or replaces it with a newer reading. A follow-up takes over the lines that
-    /// its thread was asked about, and the proposals that it lists again.
+    /// Adds an answer, or replaces it with a newer reading. A follow-up takes over the proposals
+    /// that it lists again.
     pub fn add(&mut self, mut new: LiveAnswer) {
         let (thread, index) = (new.answer.thread.clone(), new.answer.index);
         self.restored.remove(&thread);
-        if self.of_thread(&thread).any(|later| later.answer.index > index) {
-            new.asked = None;
-        }
         for old in self.of_thread(&thread).filter(|old| old.answer.index <= index) {
-            new.asked = new.asked.or(old.asked.take());
+            // After a question back, it is the reply that answers what was asked.
+            let paused_it = old.answer.pending.is_some() && old.answer.index + 1 == index;
+            if old.answer.index == index || paused_it {
+                new.asked = new.asked.or(old.asked.clone());
+            }
             old.answer.is_followed_up = true;
             let is_listed = |id: &str| new.answer.proposals.iter().any(|it| it.id == id);
             old.answer.proposals.retain(|proposal| !is_listed(&proposal.id));
@@ -88,10 +89,14 @@ impl RecentAnswers {
         wanted.max_by_key(|live| live.answer.index)
     }
 
-    /// The newest answer that was asked about a line.
+    /// The newest answer that was asked about a line. One that did not reach its end comes last.
     pub fn asked_at(&self, file: &Path, line: u32) -> Option<&LiveAnswer> {
-        self.with_restored()
-            .find(|live| live.asked.as_ref().is_some_and(|asked| asked.holds(file, line)))
+        let is_here = |live: &&LiveAnswer| live.asked.iter().any(|it| it.holds(file, line));
+        let is_unfinished = |LiveAnswer { answer, .. }: &&LiveAnswer| {
+            matches!(answer.stop, Stop::Cancelled | Stop::Error)
+                || (answer.pending.is_some() && answer.is_followed_up)
+        };
+        self.with_restored().filter(is_here).min_by_key(is_unfinished)
     }
 
     /// Offers a proposal that was made outside a run, with its thread's latest answer.

@@ -13,10 +13,15 @@ const MAX_RUNS: usize = 32;
 
 #[derive(Default)]
 pub struct Runs {
-    active: watch::Sender<BTreeMap<String, CancellationToken>>,
+    active: watch::Sender<BTreeMap<String, ActiveRun>>,
     unnamed: AtomicU64,
     /// The running threads that a panel has opened, and is told about as they go on.
     pub watched: Mutex<HashSet<String>>,
+}
+
+struct ActiveRun {
+    cancel: CancellationToken,
+    thread: Option<String>,
 }
 
 impl Runs {
@@ -31,8 +36,22 @@ impl Runs {
         );
 
         let cancel = CancellationToken::new();
-        self.active.send_modify(|active| drop(active.insert(name.clone(), cancel.clone())));
+        let run = ActiveRun { cancel: cancel.clone(), thread: None };
+        self.active.send_modify(|active| drop(active.insert(name.clone(), run)));
         Ok((name, cancel))
+    }
+
+    pub fn set_thread(&self, name: &str, thread: &str) {
+        self.active.send_modify(|active| {
+            active.get_mut(name).into_iter().for_each(|run| run.thread = Some(thread.to_owned()));
+        });
+    }
+
+    /// The name of the run that is answering in a thread.
+    pub fn of_thread(&self, thread: &str) -> Option<String> {
+        let active = self.active.borrow();
+        let found = active.iter().find(|(_, run)| run.thread.as_deref() == Some(thread));
+        found.map(|(name, _)| name.clone())
     }
 
     pub fn remove(&self, name: &str) {
@@ -43,7 +62,7 @@ impl Runs {
     pub fn cancel(&self, name: Option<&str>) -> usize {
         let active = self.active.borrow();
         let named = active.iter().filter(|(run, _)| name.is_none_or(|name| name == *run));
-        named.map(|(_, cancel)| cancel.cancel()).count()
+        named.map(|(_, run)| run.cancel.cancel()).count()
     }
 
     pub fn names(&self) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 use tower_lsp_server::ls_types::MessageType;
@@ -37,7 +38,7 @@ pub struct Inputs {
 }
 
 /// The result of `askbase.status`.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct SetupStatus {
     version: &'static str,
     model: Option<String>,

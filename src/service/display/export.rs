@@ -52,7 +52,7 @@ fn blocks(ExportedAnswer { mut live, links }: ExportedAnswer) -> Vec<String> {
     let (title, details) = live.answer.title_and_details();
     let title = inert(vec![SafePiece::Event(Event::Text(printable(&title).into()))]);
     let mut blocks = vec![format!("## {title}"), printable(&details.unwrap_or_default())];
-    blocks.push(inert(sanitize(&live.answer.text, &cites)));
+    blocks.push(inert(sanitize(&live.prose(), &cites)));
     blocks.extend(live.remarks(true));
 
     let explain =

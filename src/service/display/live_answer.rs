@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::json;
 
 use super::sources::short_labels;
@@ -35,6 +37,26 @@ pub struct LiveAnswer {
     pub cited: Vec<Option<TrackedLines>>,
     /// The lines that were asked about.
     pub asked: Option<TrackedLines>,
+    /// Set if it was made of a note, and so has no thread and no run.
+    pub note: Option<LiveNote>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LiveNote {
+    pub summary: NoteSummary,
+    pub file: PathBuf,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct NoteSummary {
+    pub path: String,
+    pub title: String,
+    /// How its citations stand, such as `12 steps · 2 changed`.
+    pub state: String,
+    /// How many of them have only moved, and can be mended with no model.
+    pub moved: usize,
+    /// How many have changed or are gone.
+    pub stale: usize,
 }
 
 /// Lines of a file, and what finds them again after an edit.
@@ -77,11 +99,31 @@ impl LiveAnswer {
     }
 
     pub fn markdown(&self, detail: Detail, links: Links) -> String {
-        self.marked_markdown(detail, links).0
+        self.with_remarks(self.marked_prose(detail, links).0, links.is_some())
     }
 
-    /// The Markdown, and each citation's position with the bytes that show it.
-    pub fn marked_markdown(
+    pub fn with_remarks(&self, prose: String, has_links: bool) -> String {
+        let prose = Some(prose).filter(|prose| !prose.is_empty());
+        prose.into_iter().chain(self.remarks(has_links)).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// The text without the reason for a stop, which is blanked so that no citation moves.
+    pub(super) fn prose(&self) -> String {
+        let mut text = self.answer.text.clone();
+        if let Some(reason) = self.stop_reason()
+            && let Some(start) = text.rfind(reason)
+        {
+            text.replace_range(start..start + reason.len(), &"\n".repeat(reason.len()));
+        }
+        text
+    }
+
+    fn stop_reason(&self) -> Option<&str> {
+        self.answer.stop_reason.as_deref().filter(|reason| self.answer.text.contains(reason))
+    }
+
+    /// The Markdown of the text, and each citation's position with the bytes that show it.
+    pub fn marked_prose(
         &self,
         detail: Detail,
         links: Links,
@@ -90,14 +132,15 @@ impl LiveAnswer {
             Detail::Short => self.panel_cites(links),
             _ => self.cites(detail, links),
         };
-        let (text, marks) = rewrite::write_marked(&sanitize(&self.answer.text, &cites));
-        ([vec![text], self.remarks(links.is_some())].concat().join("\n\n"), marks)
+        rewrite::write_marked(&sanitize(&self.prose(), &cites))
     }
 
-    /// The blocks of Markdown that follow the text: warnings, and pages from the web.
+    /// The blocks of Markdown that follow the text: why the run stopped, warnings, and pages from the web.
     pub(super) fn remarks(&self, has_links: bool) -> Vec<String> {
         let warning = |line: &String| format!("Warning: {}", literal(line));
-        let mut blocks: Vec<_> = self.answer.warnings.iter().map(warning).collect();
+        let reason = self.stop_reason().map(|reason| rewrite::write(&sanitize(reason, &[])));
+        let mut blocks = Vec::from_iter(reason);
+        blocks.extend(self.answer.warnings.iter().map(warning));
 
         let item = |(title, url): (String, String)| match has_links {
             true => format!("\n- [{}]({url})", literal(&title.replace(['[', ']'], ""))),
@@ -110,7 +153,10 @@ impl LiveAnswer {
 
     pub fn html(&self) -> String {
         let commits: Vec<_> = self.answer.checked_commits().collect();
-        let mut page = html::write(&sanitize(&self.answer.text, &self.panel_cites(None)), &commits);
+        let mut page = html::write(&sanitize(&self.prose(), &self.panel_cites(None)), &commits);
+        if let Some(reason) = self.stop_reason() {
+            page += &format!("<div class=\"remark\">{}</div>\n", streamed_html(reason));
+        }
         for warning in &self.answer.warnings {
             page += &format!("<p class=\"warning\">{}</p>\n", html::escape(warning));
         }
@@ -125,11 +171,26 @@ impl LiveAnswer {
     }
 
     pub fn summary(&self) -> String {
-        one_line(&self.answer.summary(), usize::MAX)
+        self.note_footer().unwrap_or_else(|| one_line(&self.answer.summary(), usize::MAX))
     }
 
     pub fn footer(&self) -> String {
-        one_line(&self.answer.footer(), usize::MAX)
+        self.note_footer().unwrap_or_else(|| one_line(&self.answer.footer(), usize::MAX))
+    }
+
+    fn note_footer(&self) -> Option<String> {
+        let NoteSummary { state, path, .. } = &self.note.as_ref()?.summary;
+        Some(one_line(&format!("{state} · {path}"), usize::MAX))
+    }
+
+    /// Why a checked citation cannot be relied on. The text itself marks an unverified one.
+    pub fn stale_word(&self, position: usize) -> Option<&'static str> {
+        let citation = &self.answer.citations[position];
+        // A path is absolute if it lies under no open folder.
+        let is_in_closed_folder = citation.anchor.is_some()
+            && citation.state.is_none()
+            && Path::new(&citation.span.path).is_absolute();
+        stale_word(citation).or(is_in_closed_folder.then_some("its folder is not open"))
     }
 
     /// The file in which a citation can be opened today.
@@ -212,7 +273,7 @@ impl LiveAnswer {
             mentions: citation.mentions.clone(),
             opens: self.opens(index),
             link: links.zip(self.file(index)).map(|(link, file)| link(file, line)),
-            stale_word: stale_word(citation),
+            stale_word: self.stale_word(index),
             title: format!("{} ({}{reason})", citation.label(), citation.standing()),
             classes: names.join(" "),
             ..Cite::default()
@@ -243,7 +304,7 @@ fn add_quote(cite: &mut Cite, code: &str) {
     cite.title += &format!("\n{code}");
 }
 
-/// The word for a citation that has gone stale. The text itself marks an unverified one.
+/// The word for a citation that has gone stale.
 pub(super) fn stale_word(citation: &Citation) -> Option<&'static str> {
     Some(citation.standing()).filter(|word| matches!(*word, "changed" | "gone"))
 }

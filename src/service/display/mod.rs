@@ -10,7 +10,9 @@ mod sources;
 
 pub use crate::agent::call_summary;
 pub use crate::markdown::rewrite::{literal, place};
-pub use live_answer::{Detail, Links, LiveAnswer, TrackedLines, streamed_html};
+pub use live_answer::{
+    Detail, Links, LiveAnswer, LiveNote, NoteSummary, TrackedLines, streamed_html,
+};
 pub(super) use sources::sources;
 pub use sources::{Source, SourcePlace};
 

@@ -30,7 +30,7 @@ fn shown(text: &str) -> LiveAnswer {
         state: None,
         anchor: None,
     };
-    LiveAnswer { answer, cited: vec![Some(lines), None], asked: None }
+    LiveAnswer { answer, cited: vec![Some(lines), None], asked: None, note: None }
 }
 
 #[track_caller]
@@ -211,7 +211,9 @@ proptest! {
         let mut shown = shown(&text);
         shown.answer.question.clone_from(&text);
         shown.answer.warnings.push(text);
-        let markdown = hover::answer(&shown, Detail::Short, LINKS);
+let mut said = hover::Said::new(Detail::Short, LINKS);
+said.add_answer(&shown);
+        let markdown = said.markdown().unwrap();
         for options in [Options::empty(), Options::ENABLE_TABLES] {
             for event in Parser::new_ext(&markdown, options) {
                 let safe = match &event {

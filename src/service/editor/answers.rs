@@ -43,7 +43,7 @@ impl Service {
         };
         let cited = answer.citations.iter().zip(written).map(track).collect();
         let asked = asked_lines(&view, &answer, renames, cancel);
-        LiveAnswer { answer, cited, asked }
+        LiveAnswer { answer, cited, asked, note: None }
     }
 
     /// The ended answers of each of the newest threads, newest first. A thread is read and followed
@@ -76,10 +76,11 @@ impl Service {
         })
     }
 
-    /// Finds anchored lines again, each within its own file.
+    /// Finds anchored lines again, each within its own file unless that may have been renamed.
     pub fn follow_lines(
         &self,
         lines: &[TrackedLines],
+        may_be_rename: bool,
         cancel: &CancellationToken,
     ) -> Result<Vec<TrackedLines>> {
         let view = self.workspace.view();
@@ -91,8 +92,15 @@ impl Service {
         };
         let tracked: Vec<_> = lines.iter().map(track).collect();
 
-        let found = follow_all(&view, &tracked, Renames::Skip, cancel)?;
-        Ok(lines.iter().cloned().zip(found).map(|(lines, found)| moved(lines, found)).collect())
+        let cache = RenameCache::default();
+        let renames = if may_be_rename { Renames::Seek(&cache) } else { Renames::Skip };
+        let found = follow_all(&view, &tracked, renames, cancel)?;
+        Ok(lines
+            .iter()
+            .cloned()
+            .zip(found)
+            .map(|(lines, found)| moved(&view, lines, found))
+            .collect())
     }
 }
 
@@ -113,7 +121,10 @@ fn asked_lines(
     Some(TrackedLines { file, span, state: Some(state), written, anchor: Some(anchor) })
 }
 
-fn moved(mut lines: TrackedLines, found: Whereabouts) -> TrackedLines {
+fn moved(view: &View, mut lines: TrackedLines, found: Whereabouts) -> TrackedLines {
+    if let Some(place) = view.locate(&found.span.path).ok().filter(|it| it.disk != lines.file) {
+        (lines.file, lines.span.path) = (place.disk, place.path);
+    }
     (lines.span.start_line, lines.span.end_line) = (found.span.start_line, found.span.end_line);
     // The search began where the lines were last seen, which may not be where they were cited.
     lines.state = Some(match found.state {

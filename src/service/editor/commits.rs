@@ -1,9 +1,8 @@
-//! A commit that an answer names, as a text to read.
+//! A commit, as a text to read.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tokio_util::sync::CancellationToken;
 
-use crate::answer::Answer;
 use crate::git::{Change, Commit, Repo};
 use crate::proposal::unified_diff;
 use crate::service::Service;
@@ -14,10 +13,7 @@ const MAX_DIFF_BYTES: usize = 1 << 20;
 
 impl Service {
     /// Its message and its diff, as far as the file policy shows them.
-    pub fn open_commit(&self, answer: &Answer, id: &str) -> Result<String> {
-        let is_checked = answer.checked_commits().any(|checked| checked == id);
-        ensure!(is_checked, "that answer has no checked commit {id}");
-
+    pub fn open_commit(&self, id: &str) -> Result<String> {
         let view = self.workspace.view();
         let mut found = view.roots().iter().filter_map(|root| {
             let repo = Repo::of_root(&view, root, &CancellationToken::new()).ok()?;

@@ -5,6 +5,10 @@ mod answers;
 mod commits;
 mod documents;
 mod places;
+mod selection;
+mod versions;
 
 pub use documents::DocumentChecks;
 pub use places::{Excerpt, FileLines, NamedPlace, places_named, quoted};
+pub use selection::{Pointer, SelectedIn, Selection};
+pub use versions::{OldFile, Revisions};

@@ -1,4 +1,4 @@
-//! Between an editor's files and the workspace's places: selections, and what a `path:line` names.
+//! Between an editor's files and the workspace's places: what a `path:line` names.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -7,11 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::answer::Span;
-use crate::citation::follow::anchor;
 use crate::citation::parse::{Mention, mentions};
 use crate::markdown::rewrite::fenced;
 use crate::service::Service;
-use crate::service::display::{LiveAnswer, TrackedLines};
+use crate::service::display::LiveAnswer;
 use crate::text::clip;
 use crate::workspace::{Document, View};
 
@@ -54,18 +53,6 @@ impl Service {
     /// The workspace path of a file, whether or not the policy shows it.
     pub fn path_of(&self, file: &Path) -> Option<String> {
         self.workspace.view().path_of(file)
-    }
-
-    /// Anchors a selection. One that the policy hides gets no anchor, and asking about it fails.
-    pub fn select(&self, (file, (first, last)): FileLines) -> Result<TrackedLines> {
-        let view = self.workspace.view();
-        let path =
-            view.path_of(&file).with_context(|| format!("{} is not open", file.display()))?;
-        view.grant(&path);
-
-        let anchor = view.read(&path).ok().map(|document| anchor(&document, first, last));
-        let span = Span::new(path, first, last);
-        Ok(TrackedLines { file, written: span.clone(), span, state: None, anchor })
     }
 
     /// Those of the lines that the file policy shows.

@@ -24,10 +24,9 @@ fn ordinary_code_gets_no_lightbulb() {
         editor.titles("a.py", "price", 1),
         ["Explain", "Where is this used?", "Why is it this way?"]
     );
-    assert_eq!(
-        editor.actions("a.py", "rice", 1)[1]["command"]["arguments"][0]["question"],
-        "Where is `price` used?"
-    );
+    let mut usage = editor.actions("a.py", "rice", 1)[1]["command"]["arguments"][0].take();
+    usage["background"] = false.into();
+    assert_eq!(editor.command("askbase.ask", usage).unwrap()["question"], "Where is `price` used?");
 
     let context = json!({"diagnostics": [], "only": ["source.organizeImports", "quickfix"]});
     let on_save = json!({"textDocument": {"uri": editor.uri("a.py")}, "range": range((0, 0), (4, 0)), "context": context});

@@ -36,7 +36,11 @@ fn events_add_up_to_the_calls_and_the_text_that_stands() {
         steps.iter().filter(|it| it["type"] == kind).map(|it| it[name].clone()).collect()
     };
     assert_eq!(field("call", "outcome"), ["ok", "failed"]);
-    assert_eq!(field("text", "text"), [answer["text"].clone()]);
+    // The first answer stays, marked, until the mended one replaces it.
+    assert_eq!(field("text", "text"), ["It is in src/config.py:99."]);
+    let mending = editor.take(|it| it["params"]["event"]["type"] == "mending");
+    assert_holds(&mending["params"]["activity"]["mending"], "Mending citations");
+    assert_holds(&answer["text"], "half a minute");
 }
 
 #[test]

@@ -8,22 +8,31 @@ local thread = require('askbase.thread')
 
 local M = {}
 
-local last_question = ''
+--- The last question that was sent, and the name of its run.
+local sent = { run = '', question = nil }
 
---- Puts the last question back in the prompt, since it will get no answer.
-function M.take_back()
-  prompt.keep(last_question)
+--- Puts the last question back in the prompt, if `run` is its own, since it will get no answer.
+---@param run string
+function M.take_back(run)
+  if run == sent.run and sent.question then
+    prompt.keep(sent.question)
+  end
 end
 
+--- Asks what the subject's argument says: a question, a preset or a change.
 ---@param subject askbase.Subject
----@param question string
-local function send(subject, question)
-  last_question = question
+function M.send(subject)
+  local run = ('nvim-%.0f'):format(vim.uv.hrtime())
+  sent = { run = run, question = subject.argument.question }
+  if not subject.argument.step and not subject.argument.thread then
+    thread.tour = nil
+  end
+
   local function with(found)
-    local asked = { question = question, background = true }
-    local argument = vim.tbl_extend('force', subject.argument, found, asked)
+    local argument =
+      vim.tbl_extend('force', subject.argument, found, { run = run, background = true })
     server.command(subject.root, 'ask', argument, nil, function(text)
-      M.take_back()
+      M.take_back(run)
       message.warn(text)
     end)
   end
@@ -38,14 +47,16 @@ end
 ---@param subject askbase.Subject
 ---@param question string
 function M.about(subject, question)
+  local function send(text)
+    subject.argument.question = text
+    M.send(subject)
+  end
   if vim.trim(question) ~= '' then
-    return send(subject, question)
+    return send(question)
   end
   server.command(subject.root, 'warm', {})
   if not server.missing_binary() then
-    prompt.open(subject, function(text)
-      send(subject, text)
-    end)
+    prompt.open(subject, send)
   end
 end
 
@@ -72,15 +83,21 @@ function M.reply(text, subject)
   local last = thread.last()
   if thread.is_streaming() then
     return message.info('the answer is still coming; :Askbase cancel stops it')
+  elseif not last and thread.tour then
+    return M.about(subject or subjects.workspace(), text)
   elseif not last then
     return message.info('no thread to follow up; ask with :Ask')
   end
-  subject = subject or vim.tbl_extend('force', subjects.workspace(), { title = 'Follow up' })
+  if not subject then
+    subject = subjects.workspace()
+    subject.title = subject.argument.step and subject.title or 'Follow up'
+    subject.version = last.revision and last.revision.name
+  end
   subject.root, subject.argument.thread = thread.root, thread.id
 
   local pending = last.pending
   if pending then
-    subject.argument.reply_to, subject.argument.active = last.index, nil
+    subject.argument.reply_to, subject.argument.active, subject.argument.step = last.index, nil, nil
   end
   if text ~= '' or not pending then
     return M.about(subject, text)
@@ -106,7 +123,8 @@ function M.cancel()
   if not thread.is_running() then
     return message.info('no question is running')
   end
-  server.command(thread.root, 'cancel', {}, function(result)
+  local which = thread.is_streaming() and { run = thread.run.name } or { thread = thread.id }
+  server.command(thread.root, 'cancel', which, function(result)
     if result.cancelled == 0 and thread.is_running() and not thread.is_streaming() then
       message.info('another editor or a terminal is answering this; stop it there')
     end

@@ -25,6 +25,7 @@ local function locate(target, on_place)
   end
 
   local argument = { thread = answer.thread, answer = answer.index, commit = target.commit }
+  argument.note = answer.note and answer.note.path
   argument.citation = position and position - 1
   server.command(thread.root, 'open', argument, function(place)
     on_place(place, citation)
@@ -34,7 +35,10 @@ end
 ---@param target askbase.Target
 ---@param stay? boolean Leave the cursor in the current window.
 function M.jump(target, stay)
-  if target.citation then
+  if target.citation and thread.tour and target.answer == thread.tour.note then
+    thread.tour.step = target.citation
+    panel.draw()
+  elseif target.citation then
     visited =
       { thread = target.answer.thread, answer = target.answer.index, citation = target.citation }
   end
@@ -51,9 +55,23 @@ function M.preview(target)
   locate(target, preview.show)
 end
 
+--- A step whose code is gone is visited too, since its sentence is still part of the note.
+---@param tour askbase.Tour
+---@param direction 1|-1
+local function walk(tour, direction)
+  local step = ((tour.step or (direction == 1 and 0 or 1)) - 1 + direction) % #tour.note.citations
+    + 1
+  panel.open()
+  M.jump({ answer = tour.note, citation = step }, panel.has_focus())
+  panel.point_at(tour.note, step)
+end
+
 --- Visits the next or previous citation that can be opened, wrapping at the ends.
 ---@param direction 1|-1
 function M.step(direction)
+  if thread.tour and #thread.tour.note.citations > 0 then
+    return walk(thread.tour, direction)
+  end
   local answer, position = thread.last(), direction == 1 and 0 or 1
   for _, earlier in ipairs(thread.answers) do
     if earlier.thread == visited.thread and earlier.index == visited.answer then

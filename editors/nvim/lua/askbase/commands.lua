@@ -1,17 +1,29 @@
 --- `:Ask`, and the subcommands of `:Askbase`.
+local anchors = require('askbase.anchors')
 local ask = require('askbase.ask')
 local citations = require('askbase.citations')
 local message = require('askbase.message')
+local notes = require('askbase.notes')
 local panel = require('askbase.panel')
 local review = require('askbase.review')
 local server = require('askbase.server')
 local subject = require('askbase.subject')
 local thread = require('askbase.thread')
 local threads = require('askbase.threads')
+local versions = require('askbase.versions')
 
 server.listeners = require('askbase.handlers')
 
-local M = { auto_attach = server.auto_attach }
+local M = { read_version = versions.read }
+
+---@param buffer integer
+function M.auto_attach(buffer)
+  server.auto_attach(buffer)
+  local is_file = vim.api.nvim_buf_is_loaded(buffer) and server.is_file(buffer)
+  if is_file and vim.bo[buffer].filetype == 'markdown' then
+    anchors.attach(buffer)
+  end
+end
 
 --- A command line, as `nvim_create_user_command` passes it, less any subcommand.
 ---@alias askbase.Command { args: string, range: integer, line1?: integer, line2?: integer }
@@ -27,25 +39,23 @@ function M.ask(command)
   ask.about(range_of(command) or subject.workspace(), command.args)
 end
 
---- A subcommand that asks a set question about the range, or else the cursor's line.
----@param intent string
----@param question string `%s` stands for the word under the cursor, or for a range.
+--- A subcommand that asks a set question about the range, or else what the cursor points at.
+---@param name askbase.Preset
 ---@return fun(command: askbase.Command)
-local function preset(intent, question)
+local function preset(name)
   return function(command)
-    local about = subject.lines(command.line1, command.line2)
-    local word = about.symbol and vim.fn.expand('<cword>') or ''
-    about.argument.intent = intent
-    ask.about(about, question:format(word:find('^[%a_]') and '`' .. word .. '`' or 'this'))
+    local about = range_of(command) or subject.cursor()
+    about.argument.preset = name
+    ask.send(about)
   end
 end
 
 ---@type table<string, fun(command: askbase.Command)>
 local SUBCOMMANDS = {
   ask = M.ask,
-  explain = preset('explain', 'Explain this code.'),
-  usage = preset('usage', 'Where is %s used?'),
-  why = preset('history', 'Why is it this way?'),
+  explain = preset('explain'),
+  usage = preset('usage'),
+  why = preset('why'),
   cancel = ask.cancel,
   toggle = panel.toggle,
   copy = threads.copy,
@@ -53,6 +63,8 @@ local SUBCOMMANDS = {
   accept = review.accept,
   reject = review.reject,
   restart = server.restart,
+  ['note-update'] = notes.update,
+  ['note-refresh'] = notes.refresh,
 }
 
 function SUBCOMMANDS.diagnostic(command)
@@ -60,7 +72,21 @@ function SUBCOMMANDS.diagnostic(command)
   if not about then
     return message.info('no diagnostic on this line')
   end
-  ask.about(about, command.args ~= '' and command.args or 'What causes this problem?')
+  about.argument.preset, about.argument.question =
+    'problem', command.args ~= '' and command.args or nil
+  ask.send(about)
+end
+
+function SUBCOMMANDS.at(command)
+  versions.ask_at(command.args)
+end
+
+function SUBCOMMANDS.change(command)
+  versions.explain_change(command.args)
+end
+
+function SUBCOMMANDS.walk(command)
+  notes.walk(subject.root(), command.args)
 end
 
 function SUBCOMMANDS.reply(command)
@@ -75,6 +101,8 @@ function SUBCOMMANDS.jump()
     panel.toggle_fold(target)
   elseif target.proposal then
     review.open(target.proposal)
+  elseif target.subcommand then
+    M.run({ args = target.subcommand, range = 0 })
   elseif target.reply then
     ask.reply(target.reply)
   end
@@ -102,7 +130,8 @@ function SUBCOMMANDS.review()
 end
 
 function SUBCOMMANDS.note(command)
-  review.save_note((panel.target() or {}).answer or thread.last(), command.args)
+  local answer = (panel.target() or {}).answer
+  review.save_note(answer and not answer.note and answer or thread.last(), command.args)
 end
 
 SUBCOMMANDS['note-thread'] = function(command)

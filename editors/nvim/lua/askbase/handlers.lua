@@ -2,9 +2,11 @@
 local ask = require('askbase.ask')
 local citations = require('askbase.citations')
 local message = require('askbase.message')
+local notes = require('askbase.notes')
 local panel = require('askbase.panel')
 local places = require('askbase.places')
 local review = require('askbase.review')
+local server = require('askbase.server')
 local subject = require('askbase.subject')
 local thread = require('askbase.thread')
 local threads = require('askbase.threads')
@@ -37,7 +39,7 @@ local function on_event(params, root)
   local event = params.event
   local shown = thread.receive(root, params)
   if event.type == 'failed' then
-    ask.take_back()
+    ask.take_back(params.run)
     panel.draw()
     message.warn(event.message)
   elseif not shown then
@@ -59,16 +61,20 @@ end
 ---@param params table
 ---@param root string
 local function on_show(params, root)
-  if params.type == 'review' then
+  if params.type == 'note' then
+    notes.show(root, params.note)
+  elseif params.type == 'review' then
     review.show(root, params)
   else
     threads.show(root, params)
   end
 end
 
----@param params { thread: string }
+---@param params askbase.Changed
 local function on_changed(params)
-  if params.thread == thread.id then
+  if params.note then
+    notes.fetch_again()
+  elseif params.thread == thread.id then
     threads.refresh()
   end
 end
@@ -94,8 +100,22 @@ local function on_ask_action(command)
   local range, symbol = argument.range, subject.symbol()
   local on_one_line = range and range.start.line == symbol.row and range['end'].line == symbol.row
   local about = { root = subject.root(), title = 'Ask', argument = argument }
-  about.symbol = (on_one_line or argument.intent == 'usage') and symbol or nil
-  ask.about(about, argument.question)
+  about.symbol = (on_one_line or argument.preset == 'usage') and symbol or nil
+  ask.send(about)
+end
+
+---@param command lsp.Command
+local function on_apply_action(command)
+  local argument = command.arguments[1] --[[@as table]]
+  local root = subject.root()
+  server.command(
+    root,
+    'review',
+    { thread = argument.thread, proposal = argument.proposal },
+    function(found)
+      review.apply(root, found)
+    end
+  )
 end
 
 ---@param root string
@@ -104,7 +124,7 @@ local function on_exit(root, expected)
   if thread.root == root and thread.is_streaming() then
     local cause = expected and 'The server was stopped.' or 'The server crashed.'
     thread.run.failure = cause .. ' The next question starts it again.'
-    ask.take_back()
+    ask.take_back(thread.run.name)
     panel.draw()
   end
 end
@@ -117,6 +137,6 @@ return {
     ['askbase/changed'] = on_changed,
     ['window/showDocument'] = on_show_document,
   },
-  commands = { ['askbase.ask'] = on_ask_action },
+  commands = { ['askbase.ask'] = on_ask_action, ['askbase.apply'] = on_apply_action },
   on_exit = on_exit,
 }

@@ -8,7 +8,7 @@ local M = {}
 --- Trying the model can take as long as a slow network does.
 local TIMEOUT_MS = 20000
 
----@param status askbase.Status
+---@param status askbase.SetupStatus
 local function report(status)
   health.ok(('server %s, in %s'):format(status.version, table.concat(status.roots, ', ')))
   if status.error then
@@ -31,15 +31,7 @@ function M.check()
   -- The server that this starts may stay for the session, so it needs its listeners.
   require('askbase.commands')
 
-  local status, failure
-  server.command(server.root_of(0), 'status', { probe = true }, function(result)
-    status = result
-  end, function(text)
-    failure = text
-  end)
-  vim.wait(TIMEOUT_MS, function()
-    return (status or failure) ~= nil
-  end)
+  local status, failure = server.wait_for(server.root_of(0), 'status', { probe = true }, TIMEOUT_MS)
   if status then
     report(status)
   else

@@ -1,4 +1,6 @@
 --- Shows a place in a window for code, with its lines highlighted.
+local server = require('askbase.server')
+
 local api = vim.api
 
 local M = {}
@@ -12,11 +14,9 @@ function M.code_window()
   local windows = { api.nvim_get_current_win(), vim.fn.win_getid(vim.fn.winnr('#')) }
   for _, window in ipairs(vim.list_extend(windows, api.nvim_tabpage_list_wins(0))) do
     local is_split = window ~= 0 and api.nvim_win_get_config(window).relative == ''
-    if
-      is_split
-      and vim.bo[api.nvim_win_get_buf(window)].buftype == ''
-      and not vim.wo[window].winfixbuf
-    then
+    local buffer = api.nvim_win_get_buf(window)
+    local is_code = vim.bo[buffer].buftype == '' or server.is_version(buffer)
+    if is_split and is_code and not vim.wo[window].winfixbuf then
       return window
     end
   end
@@ -50,7 +50,8 @@ end
 ---@param uri string
 ---@return integer
 function M.buffer(uri)
-  return vim.fn.bufadd(vim.fn.fnamemodify(vim.uri_to_fname(uri), ':.'))
+  local is_file = vim.startswith(uri, 'file:')
+  return vim.fn.bufadd(is_file and vim.fn.fnamemodify(vim.uri_to_fname(uri), ':.') or uri)
 end
 
 --- Opens a file in a window for code, which it returns.
@@ -68,15 +69,12 @@ function M.open(uri)
   return window
 end
 
----@param place { uri: string, start_line: integer, end_line: integer, read_only?: boolean }
+---@param place { uri: string, start_line: integer, end_line: integer }
 ---@return integer window
 function M.show(place)
   local window = M.open(place.uri)
   local buffer = api.nvim_win_get_buf(window)
   local first = math.min(place.start_line, api.nvim_buf_line_count(buffer))
-  if place.read_only then
-    vim.bo[buffer].readonly = true
-  end
   api.nvim_win_set_cursor(window, { first, 0 })
   vim.fn.win_execute(window, 'normal! ^zvzz')
   highlight(buffer, first, math.max(first, place.end_line))

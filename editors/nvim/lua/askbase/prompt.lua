@@ -31,7 +31,7 @@ local function add_chip(window, subject)
     end
   end
 
-  server.command(subject.root, 'context', active, function(context)
+  server.command(subject.root, 'context', active or {}, function(context)
     label = context and context.label
     draw()
   end, function() end)
@@ -63,7 +63,14 @@ function M.open(subject, on_submit)
   vim.bo[buffer].filetype = 'askbase-prompt'
   vim.wo[window].wrap, vim.wo[window].linebreak = true, true
   completion.attach(buffer, subject.root)
-  if subject.argument.active then
+  local version = subject.argument.revision or subject.version
+  if version then
+    local title = {
+      { (' %s at '):format(subject.title), 'FloatTitle' },
+      { (' %s '):format(version), 'AskbaseChip' },
+    }
+    api.nvim_win_set_config(window, { title = title })
+  elseif subject.argument.active then
     add_chip(window, subject)
   end
 

@@ -124,46 +124,51 @@ local function with_current(action)
   end
 end
 
---- Writes the current buffer, and says how that went.
+--- Writes a buffer, and says how that went.
+---@param buffer integer
 ---@param path string
-local function save(path)
-  -- One `u` should take back the change together with any formatting on save.
-  vim.cmd('silent! undojoin')
-  local _, failure = pcall(api.nvim_command, 'silent update ++p')
-  if vim.bo.modified then
-    local cause = failure and (failure:match('E%d+: (.*)') or failure) or 'the write was declined'
-    message.warn(('changed %s, but it was not saved: %s'):format(path, cause))
-  else
-    message.info(('wrote %s; u undoes it'):format(path))
-  end
+function M.save(buffer, path)
+  api.nvim_buf_call(buffer, function()
+    -- One `u` should take back the change together with any formatting on save.
+    vim.cmd('silent! undojoin')
+    local _, failure = pcall(api.nvim_command, 'silent update ++p')
+    if vim.bo.modified then
+      local cause = failure and (failure:match('E%d+: (.*)') or failure) or 'the write was declined'
+      message.warn(('changed %s, but it was not saved: %s'):format(path, cause))
+    else
+      message.info(('wrote %s; u undoes it'):format(path))
+    end
+  end)
 end
 
---- Applies the proposal and saves its file, unless that would save the user's own edits too.
-function M.accept()
-  with_current(function(root, review)
-    local was_modified = vim.bo[places.buffer(review.uri)].modified
-    local id = { thread = review.thread, proposal = review.proposal }
-    server.command(root, 'apply', id, function()
-      close()
-      api.nvim_set_current_win(places.open(review.uri))
-      server.attach(api.nvim_get_current_buf())
-      vim.cmd('silent! normal! g`.')
+--- Applies a proposal and saves its file, unless that would save the user's own edits too.
+---@param root string
+---@param review askbase.Review
+function M.apply(root, review)
+  local buffer = places.buffer(review.uri)
+  local was_modified = vim.bo[buffer].modified
+  local id = { thread = review.thread, proposal = review.proposal }
+  server.command(root, 'apply', id, function()
+    close()
+    api.nvim_set_current_win(places.open(review.uri))
+    server.attach(buffer)
+    vim.cmd('silent! normal! g`.')
 
-      if was_modified then
-        return message.info(('changed %s; u undoes it'):format(review.path))
+    if was_modified then
+      return message.info(('changed %s; u undoes it'):format(review.path))
+    end
+    -- The server must see that the edit has landed before saving formats it into something else.
+    server.command(root, 'review', id, function(now)
+      if now.status ~= 'accepted' then
+        return message.warn(('Neovim did not apply the change to %s'):format(review.path))
       end
-      -- The server must see that the edit has landed before saving formats it into something else.
-      server.command(root, 'review', id, function(now)
-        local can_still_be_applied = not now.conflict
-        if can_still_be_applied then
-          return message.warn(('Neovim did not apply the change to %s'):format(review.path))
-        end
-        api.nvim_buf_call(places.buffer(review.uri), function()
-          save(review.path)
-        end)
-      end)
+      M.save(buffer, review.path)
     end)
   end)
+end
+
+function M.accept()
+  with_current(M.apply)
 end
 
 --- Rejects the proposal. A comment has the agent try again.

@@ -49,7 +49,7 @@ local function client_config(root)
     name = 'askbase',
     cmd = config.options.cmd,
     root_dir = root,
-    init_options = { panel = true, picker = ':Askbase model', askbase = settings },
+    init_options = { panel = true, versions = true, picker = ':Askbase model', askbase = settings },
     commands = M.listeners.commands,
     handlers = vim.tbl_map(function(listener)
       return function(_, params)
@@ -133,6 +133,26 @@ function M.command(root, name, argument, on_result, on_error)
   end)
 end
 
+--- Runs a command, and waits for its result or its error. Past the time limit, it returns neither.
+---@param root string
+---@param name string
+---@param argument table
+---@param time_limit_ms integer
+---@return any result
+---@return string? failure
+function M.wait_for(root, name, argument, time_limit_ms)
+  local result, failure
+  M.command(root, name, argument, function(value)
+    result = value
+  end, function(text)
+    failure = text
+  end)
+  vim.wait(time_limit_ms, function()
+    return (result or failure) ~= nil
+  end)
+  return result, failure
+end
+
 --- Says what to do if the server's program cannot be found.
 ---@return string?
 function M.missing_binary()
@@ -151,6 +171,21 @@ function M.is_file(buffer)
   return vim.bo[buffer].buftype == '' and name ~= '' and not name:find('^%a[%w+.-]*://')
 end
 
+--- Whether a buffer shows a file or a commit from history.
+---@param buffer integer
+---@return boolean
+function M.is_version(buffer)
+  return vim.b[buffer].askbase_root ~= nil
+end
+
+--- The projects whose servers are running.
+---@return string[]
+function M.roots()
+  return vim.tbl_map(function(client)
+    return client.root_dir
+  end, running())
+end
+
 --- The project that a buffer belongs to. A submodule or a dependency belongs to the current one.
 ---@param buffer integer
 ---@return string
@@ -164,13 +199,13 @@ function M.root_of(buffer)
       here = vim.fs.root(path, '.git') or here
     end
   end
-  return here or cwd
+  return vim.b[buffer].askbase_root or here or cwd
 end
 
---- Attaches a buffer to its project's server, if it is a file.
+--- Attaches a buffer to its project's server, if it is a file or a version of one.
 ---@param buffer integer
 function M.attach(buffer)
-  local is_file = vim.api.nvim_buf_is_loaded(buffer) and M.is_file(buffer)
+  local is_file = vim.api.nvim_buf_is_loaded(buffer) and (M.is_file(buffer) or M.is_version(buffer))
   local client = is_file and client_for(M.root_of(buffer))
   if client and not vim.lsp.buf_is_attached(buffer, client.id) then
     vim.lsp.buf_attach_client(buffer, client.id)

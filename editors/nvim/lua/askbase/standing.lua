@@ -17,6 +17,8 @@ local LINKS = {
   AskbaseFile = 'Directory',
   AskbaseChip = 'PmenuSel',
   AskbaseCited = 'Visual',
+  AskbaseRemark = 'AskbaseStale',
+  AskbaseStep = 'CursorLine',
   AskbaseDim = 'Comment',
   AskbaseQuestion = 'Title',
 }

@@ -8,10 +8,13 @@ local api = vim.api
 
 local M = {}
 
+local COMMIT = 'askbase-version://commit/'
+
 ---@class askbase.Subject
 ---@field root string
 ---@field title string The prompt's title.
----@field argument table What `askbase.ask` is told, besides the question.
+---@field argument askbase.Asking
+---@field version? string The version that its thread is at.
 ---@field symbol? askbase.Symbol What to look up in the file's own language server.
 
 --- The project of the current buffer or, in the answer window, of the thread on show.
@@ -22,7 +25,7 @@ function M.root()
 end
 
 --- The file that the user is in, or was in before the answer window, and the cursor's line there.
----@return { uri: string, position: lsp.Position }?
+---@return askbase.ActivePosition?
 local function active()
   local window = not panel.has_focus() and api.nvim_get_current_win() or places.code_window()
   local buffer = window and api.nvim_win_get_buf(window)
@@ -34,6 +37,12 @@ end
 
 ---@return askbase.Subject
 function M.workspace()
+  local tour = panel.has_focus() and thread.tour
+  if tour and tour.step then
+    local step = { note = tour.note.note.path, citation = tour.step - 1 }
+    local title = 'Ask about step ' .. thread.step_label()
+    return { root = thread.root, title = title, argument = { step = step } }
+  end
   server.attach(api.nvim_get_current_buf())
   return { root = M.root(), title = 'Ask', argument = { active = active() } }
 end
@@ -53,7 +62,9 @@ function M.lines(first, last)
   local subject, buffer = M.workspace(), api.nvim_get_current_buf()
   subject.title = first == last and ('Ask about line %d'):format(first)
     or ('Ask about lines %d-%d'):format(first, last)
-  if not server.is_file(buffer) then
+  local is_old_file = server.is_version(buffer)
+    and not vim.startswith(vim.fn.bufname(buffer), COMMIT)
+  if not server.is_file(buffer) and not is_old_file then
     local lines = api.nvim_buf_get_lines(buffer, first - 1, last, false)
     subject.argument = { excerpt = table.concat(lines, '\n') }
     return subject
@@ -68,6 +79,16 @@ function M.lines(first, last)
   if first == last and first == vim.fn.line('.') then
     subject.symbol = M.symbol()
   end
+  return subject
+end
+
+--- What the cursor points at, which the server works out. It counts columns in bytes, as Neovim asks.
+---@return askbase.Subject
+function M.cursor()
+  local symbol = M.symbol()
+  local subject = M.lines(symbol.row + 1, symbol.row + 1)
+  local position = { line = symbol.row, character = symbol.column }
+  subject.argument.range = subject.argument.uri and { start = position, ['end'] = position }
   return subject
 end
 

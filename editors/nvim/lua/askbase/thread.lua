@@ -1,14 +1,23 @@
---- The thread on show, and the run that is adding to it. Invariant: nothing here draws.
+--- The thread on show, the run that is adding to it, and any note above them.
+--- Invariant: nothing here draws.
 local M = {}
 
 ---@class askbase.Run
 ---@field name string
+---@field index? integer The position that its answer takes in the thread, once it has started.
 ---@field question string
+---@field revision? string
 ---@field selection? askbase.Span
----@field steps askbase.Step[]
----@field plan { text: string, done: boolean }[]
+---@field steps askbase.ActivityStep[]
+---@field plan askbase.PlanItem[]
 ---@field indexing? string
+---@field mending? string Why the text so far, which is a whole answer, is being written again.
 ---@field failure? string Why it ended with no answer.
+
+--- A note that is being walked.
+---@class askbase.Tour
+---@field note askbase.Answer
+---@field step? integer A position in its citations, from 1.
 
 --- The project's root. It is empty until a thread is on show.
 M.root = ''
@@ -18,6 +27,8 @@ M.id = nil
 M.answers = {}
 ---@type askbase.Run?
 M.run = nil
+---@type askbase.Tour?
+M.tour = nil
 
 --- The parts of answers that the user has opened or closed.
 ---@type table<string, boolean>
@@ -27,17 +38,20 @@ M.unfolded = {}
 ---@param id string?
 ---@param answers askbase.Answer[]
 function M.show(root, id, answers)
-  M.root, M.id, M.answers, M.run, M.unfolded = root, id, answers, nil, {}
+  M.root, M.id, M.answers, M.run, M.tour, M.unfolded = root, id, answers, nil, nil, {}
+end
+
+--- `3 of 12`, while a note is being walked.
+---@return string?
+function M.step_label()
+  return M.tour and M.tour.step and ('%d of %d'):format(M.tour.step, #M.tour.note.citations)
 end
 
 --- Takes the stored answers, unless one has arrived since they were fetched.
 ---@param answers askbase.Answer[]
 function M.update(answers)
-  local last = answers[#answers]
   -- The store lists an answer for the run that is on show, too.
-  if #answers > #M.answers and M.run and last.question == M.run.question then
-    table.remove(answers)
-  end
+  answers = vim.list_slice(answers, 1, M.run and M.run.index)
   if #answers >= #M.answers then
     M.answers = answers
   end
@@ -62,7 +76,7 @@ function M.last()
 end
 
 --- The proposals that await a decision. A later answer's word on a proposal replaces an earlier one.
----@return askbase.Proposal[]
+---@return askbase.ProposalSummary[]
 function M.pending_proposals()
   local latest = {}
   for _, answer in ipairs(M.answers) do
@@ -94,20 +108,29 @@ function M.receive(root, params)
   local name, event, activity, run = params.run, params.event, params.activity, M.run
   if event.type == 'asked' then
     if not event.thread or event.thread ~= M.id then
+      local tour = M.root == root and M.tour or nil
       M.show(root, event.thread, {})
+      M.tour = tour
     end
-    M.run =
-      { name = name, question = event.question, selection = event.selection, steps = {}, plan = {} }
+    M.run = {
+      name = name,
+      question = event.question,
+      selection = event.selection,
+      revision = event.revision,
+      steps = {},
+      plan = {},
+    }
   elseif not (run and run.name == name and M.root == root) then
     return false
   elseif activity then
     run.steps = vim.list_extend(vim.list_slice(run.steps, 1, activity.keep), activity.steps)
-    run.plan, run.indexing = activity.plan, activity.indexing
+    run.plan, run.indexing, run.mending = activity.plan, activity.indexing, activity.mending
   elseif event.type == 'text' then
     local last = run.steps[#run.steps]
     last.text = last.text .. event.text
   elseif event.type == 'started' then
-    M.id = event.thread
+    M.id, run.index, M.answers =
+      event.thread, event.index, vim.list_slice(M.answers, 1, event.index)
   elseif event.type == 'answer' then
     finish(event.answer)
   elseif event.type == 'failed' then

@@ -1,27 +1,60 @@
 // What the extension and its side-bar page say to each other.
 import type {
+  ActivityStep,
   Answer,
-  CitationId,
-  CommitId,
   Completions,
+  NoteSummary,
+  Opening,
   Place,
   PlanItem,
-  ProposalId,
+  SetupStatus,
   Span,
-  Status,
-  Step,
 } from './protocol';
+
+export type Status = Pick<SetupStatus, 'model' | 'warnings' | 'error'>;
+
+export interface ProposalId {
+  thread: string;
+  proposal: string;
+}
+
+/** The extension adds `html`, which renders the first `rendered` characters of a step's text. */
+export type Step = ActivityStep & { html?: string; rendered?: number };
 
 /** A question that has no answer yet. */
 export interface Run {
   name: string;
+  /** The position that its answer takes in the thread, once it has started. */
+  index?: number;
   question: string;
-  selection?: Span;
+  selection?: Span | null;
+  revision?: string | null;
   steps: Step[];
   plan: PlanItem[];
   indexing?: string | null;
+  /** Why the text so far, which is a whole answer, is being written again. */
+  mending?: string | null;
   /** Why it ended with no answer. */
   failure?: string;
+}
+
+/** A note that is being walked, and the position among its citations of the step on show. */
+export interface Tour {
+  note: Answer;
+  step?: number;
+}
+
+/** What `askbase.open` needs to know of the answer or the note that holds a citation. */
+export function holderOf({ note, thread, index }: Answer): Opening {
+  return note ? { note: note.path } : { thread, answer: index };
+}
+
+export function stepLabel({ note, step = 0 }: Tour): string {
+  return `${step + 1} of ${note.citations.length}`;
+}
+
+export function spanLabel({ path, start_line, end_line }: Span): string {
+  return end_line > start_line ? `${path}:${start_line}-${end_line}` : `${path}:${start_line}`;
 }
 
 /** Whether an answer is still coming: from the run on show, or to a thread that was reopened. */
@@ -44,21 +77,36 @@ export interface Chip {
 }
 
 export type ToPage =
-  | { type: 'thread'; answers: Answer[]; run?: Run; hasFolder: boolean }
+  | { type: 'thread'; tour?: Tour; answers: Answer[]; run?: Run; hasFolder: boolean }
   | { type: 'run'; run: Run }
   | { type: 'status'; status: Status }
+  | { type: 'notes'; notes: NoteSummary[] }
   | { type: 'chip'; chip?: Chip }
   | { type: 'completions'; text: string; completions: Completions }
   | { type: 'offer'; offer?: Offer }
-  | { type: 'focus' }
-  | { type: 'draft'; text: string }
-  | { type: 'preview'; id: CitationId; place: Place };
+  | { type: 'focus' | 'showStep' }
+  | { type: 'draft' | 'withdraw'; text: string }
+  | { type: 'preview'; id: Opening; place: Place };
+
+/** Each runs the extension's command of its name. */
+type PageCommand =
+  | 'stop'
+  | 'chooseModel'
+  | 'newThread'
+  | 'nextCitation'
+  | 'previousCitation'
+  | 'walkNote'
+  | 'updateCitations'
+  | 'refreshSteps';
 
 export type FromPage =
-  | { type: 'ready' | 'warm' | 'stop' | 'retry' | 'detach' | 'chooseModel' | 'openFolder' }
+  | { type: 'ready' | 'warm' | 'retry' | 'detach' | 'openFolder' | 'editNote' }
+  | { type: 'command'; name: PageCommand }
   | { type: 'ask' | 'reply' | 'copy' | 'complete'; text: string }
-  | { type: 'open' | 'preview'; id: CitationId }
-  | { type: 'openCommit'; id: CommitId }
+  | { type: 'open' | 'preview'; id: Opening }
   | { type: 'review' | 'accept' | 'reject'; id: ProposalId }
-  | { type: 'takeOffer'; id: string; question?: string }
+  /** With no `offer`, the user picks the model. `asksAgain` repeats the last question. */
+  | { type: 'useModel'; offer?: string; asksAgain: boolean }
+  | { type: 'walk'; path: string }
+  | { type: 'enlarge'; drawing: string }
   | { type: 'saveNote'; answer: number };

@@ -4,7 +4,7 @@ use tower_lsp_server::ls_types::Command;
 
 use super::action::{action, in_full, shortened};
 use crate::answer::{Answer, Pending, ProposalStatus, ProposalSummary};
-use crate::lsp::commands::{Asking, Ids, OnAnswer, OnProposals};
+use crate::lsp::commands::{Asking, Ids, OnAnswer, OnProposals, Opening};
 use crate::lsp::state::recent_answers::RecentAnswers;
 use crate::service::display::LiveAnswer;
 
@@ -16,18 +16,20 @@ const MAX_PROPOSALS: usize = 5;
 pub fn on_answer(live: &LiveAnswer, can_be_opened: bool) -> Vec<Command> {
     let Answer { thread, index, citations, pending, .. } = &live.answer;
     let (answer, show) = (Some(*index), true);
-    let argument = |citation| OnAnswer { thread: thread.clone(), answer, citation, show };
+    let on_answer = || OnAnswer { thread: thread.clone(), answer, show };
 
     let mut actions = Vec::new();
     if can_be_opened {
-        actions.push(action("Show the answer", "askbase.thread", argument(None)));
+        actions.push(action("Show the answer", "askbase.thread", on_answer()));
+    }
+    if pending.is_none() {
+        actions.push(action("Save as note", "askbase.saveNote", on_answer()));
     }
     for at in (0..citations.len()).filter(|&at| live.opens(at)).take(MAX_JUMPS) {
         let title = format!("Go to {}", in_full(&citations[at].label()));
-        actions.push(action(&title, "askbase.open", argument(Some(at))));
-    }
-    if pending.is_none() {
-        actions.push(action("Save as note", "askbase.saveNote", argument(None)));
+        let (thread, citation) = (Some(thread.clone()), Some(at));
+        let opening = Opening { thread, answer, citation, show, ..Default::default() };
+        actions.push(action(&title, "askbase.open", opening));
     }
     actions
 }
@@ -46,12 +48,21 @@ pub fn waiting(answers: &RecentAnswers) -> Vec<Command> {
         None => Vec::new(),
     };
 
-    for (thread, proposal) in pending_proposals(answers) {
+    let pending: Vec<_> = pending_proposals(answers).collect();
+    for (position, &(answer, proposal)) in pending.iter().enumerate() {
+        // Changes to one file are told apart by their questions, which may be the same too.
+        let rivals = |among: &[(_, &ProposalSummary)]| {
+            among.iter().filter(|(_, other)| other.path == proposal.path).count()
+        };
+        let origin = match (rivals(&pending), rivals(&pending[position..])) {
+            (1, _) => String::new(),
+            (_, number) => format!(" ({number}: “{}”)", shortened(&answer.question)),
+        };
         for (verb, command) in
             [("Review", "askbase.review"), ("Apply", "askbase.apply"), ("Reject", "askbase.reject")]
         {
-            let title = format!("{verb} the change to {}", in_full(&proposal.path));
-            actions.push(action(&title, command, decision(thread, proposal, None)));
+            let title = format!("{verb} the change to {}{origin}", in_full(&proposal.path));
+            actions.push(action(&title, command, decision(answer, proposal, None)));
         }
     }
     actions
@@ -72,12 +83,12 @@ pub fn with_text(answers: &RecentAnswers, text: &str) -> Vec<Command> {
         actions.push(reply(answer, &title, text));
     }
 
-    if let Some((thread, proposal)) = pending_proposals(answers).next() {
+    if let Some((answer, proposal)) = pending_proposals(answers).next() {
         let title = format!("Reject the change to {} with this comment", in_full(&proposal.path));
         actions.push(action(
             &title,
             "askbase.reject",
-            decision(thread, proposal, Some(text.into())),
+            decision(answer, proposal, Some(text.into())),
         ));
     }
     actions
@@ -91,9 +102,9 @@ fn paused(answers: &RecentAnswers) -> Option<(&Answer, &Pending)> {
     })
 }
 
-fn pending_proposals(answers: &RecentAnswers) -> impl Iterator<Item = (&str, &ProposalSummary)> {
+fn pending_proposals(answers: &RecentAnswers) -> impl Iterator<Item = (&Answer, &ProposalSummary)> {
     let answers = answers.iter().map(|live| &live.answer);
-    let all = answers.flat_map(|answer| answer.proposals.iter().map(|it| (&*answer.thread, it)));
+    let all = answers.flat_map(|answer| answer.proposals.iter().map(move |it| (answer, it)));
     all.filter(|(_, proposal)| proposal.status == ProposalStatus::Pending).take(MAX_PROPOSALS)
 }
 
@@ -101,7 +112,7 @@ fn reply(answer: &Answer, title: &str, text: &str) -> Command {
     action(title, "askbase.ask", Asking::follow_up(answer, text.into()))
 }
 
-fn decision(thread: &str, proposal: &ProposalSummary, comment: Option<String>) -> OnProposals {
+fn decision(answer: &Answer, proposal: &ProposalSummary, comment: Option<String>) -> OnProposals {
     let proposal = Some(Ids::One(proposal.id.clone()));
-    OnProposals { thread: thread.into(), proposal, comment, run: None, show: true }
+    OnProposals { thread: answer.thread.clone(), proposal, comment, run: None, show: true }
 }

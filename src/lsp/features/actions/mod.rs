@@ -14,6 +14,7 @@ use tower_lsp_server::ls_types::{
 
 use crate::lsp::server::Server;
 use crate::lsp::state::EditingState;
+use crate::lsp::state::pages::Topic;
 use action::action;
 
 pub fn code_actions(server: &Server, params: &CodeActionParams) -> Option<CodeActionResponse> {
@@ -58,19 +59,22 @@ fn other_actions(
         actions.extend(answers::with_text(&state.answers, text));
     }
 
+    actions.extend(document.filter(|_| invoked).and_then(notes::walk));
+
+    let page = server.pages.topic_of(&file);
+    let is_code = !server.pages.holds(&file) || matches!(page, Some(Topic::Version(_)));
+    if (invoked || range.start != range.end) && is_code {
+        actions.extend(questions::on_code(params, !server.editor().has_panel));
+    }
+
     if invoked {
         actions.extend(answers::waiting(&state.answers));
-        let page = server.pages.answer_on(&file);
         let here = match &page {
-            Some(page) => state.answers.find(&page.thread, page.index),
-            None => state.answers.asked_at(&file, line),
+            Some(Topic::Answer(id)) => state.answers.find(&id.thread, id.index),
+            _ => state.answers.asked_at(&file, line),
         };
         actions.extend(here.into_iter().flat_map(|live| answers::on_answer(live, page.is_none())));
         actions.extend(document.and_then(notes::anchor));
-    }
-
-    if (invoked || range.start != range.end) && !server.pages.holds(&file) {
-        actions.extend(questions::on_code(document, params, !server.editor().has_panel));
     }
     if invoked && !server.runs.names().is_empty() {
         actions.push(action("Cancel what is running", "askbase.cancel", ()));

@@ -4,7 +4,7 @@ use tower_lsp_server::ls_types::{Command, Range};
 
 use super::action::action;
 use crate::answer::State;
-use crate::lsp::commands::OnNote;
+use crate::lsp::commands::{OnNote, Walking};
 use crate::lsp::state::documents::OpenDocument;
 use crate::service::documents::CheckedCitation;
 
@@ -27,6 +27,11 @@ pub fn fixes(document: &OpenDocument, range: Range, invoked: bool) -> Vec<Comman
         actions.push(fix(document, title, Some(citation.line)));
     }
     actions
+}
+
+pub fn walk(document: &OpenDocument) -> Option<Command> {
+    let walking = Walking { path: None, uri: Some(document.uri.clone()), show: true };
+    document.is_note.then(|| action("Walk this note", "askbase.note", walking))
 }
 
 /// Citations that were typed by hand are not stale, so giving them anchors is no quick fix.

@@ -3,8 +3,7 @@
 use tower_lsp_server::ls_types::{CodeActionParams, Command, Range, Uri};
 
 use super::action::{action, shortened};
-use crate::answer::Intent;
-use crate::lsp::commands::Asking;
+use crate::lsp::commands::{Asking, Preset};
 use crate::lsp::features::diagnostics::SOURCE;
 use crate::lsp::state::documents::OpenDocument;
 use crate::text::pattern;
@@ -25,47 +24,29 @@ pub fn written(document: &OpenDocument, range: Range, invoked: bool) -> Option<&
 }
 
 pub fn ask_written(uri: &Uri, range: Range, question: &str) -> Command {
-    let asking = about(uri, Range::new(range.start, range.start), question, Intent::Explain);
+    let line = about(uri, Range::new(range.start, range.start));
+    let asking = Asking { question: Some(question.into()), ..line };
     action(&format!("Ask “{}”", shortened(question)), "askbase.ask", asking)
 }
 
 /// A panel has a command of its own for diagnostics.
-pub fn on_code(
-    document: Option<&OpenDocument>,
-    params: &CodeActionParams,
-    with_diagnostic: bool,
-) -> Vec<Command> {
-    let ask = |question, intent| about(&params.text_document.uri, params.range, question, intent);
-    let name = document.and_then(|document| name_at(document, params.range));
-    let usage =
-        format!("Where is {} used?", name.map_or("this".into(), |name| format!("`{name}`")));
+pub fn on_code(params: &CodeActionParams, with_diagnostic: bool) -> Vec<Command> {
+    let ask =
+        |preset| Asking { preset: Some(preset), ..about(&params.text_document.uri, params.range) };
     let mut questions = vec![
-        ("Explain", ask("Explain this code.", Intent::Explain)),
-        ("Where is this used?", ask(&usage, Intent::Usage)),
-        ("Why is it this way?", ask("Why is this code the way it is?", Intent::History)),
+        ("Explain", ask(Preset::Explain)),
+        ("Where is this used?", ask(Preset::Usage)),
+        ("Why is it this way?", ask(Preset::Why)),
     ];
 
     let mut diagnostics = params.context.diagnostics.iter().filter(|_| with_diagnostic);
     if let Some(diagnostic) = diagnostics.find(|it| it.source.as_deref() != Some(SOURCE)) {
-        let mut asking = ask("What causes this, and how do I fix it?", Intent::Explain);
-        asking.excerpt = Some(diagnostic.message.clone());
-        questions.push(("Explain this diagnostic", asking));
+        let excerpt = Some(diagnostic.message.clone());
+        questions.push(("Explain this diagnostic", Asking { excerpt, ..ask(Preset::Problem) }));
     }
     questions.into_iter().map(|(title, asking)| action(title, "askbase.ask", asking)).collect()
 }
 
-fn about(uri: &Uri, range: Range, question: &str, intent: Intent) -> Asking {
-    let (uri, range, intent) = (Some(uri.clone()), Some(range), Some(intent));
-    Asking { question: question.into(), uri, range, intent, ..Default::default() }
-}
-
-/// The identifier that holds the whole range. Helix's cursor is a range of one character.
-fn name_at(document: &OpenDocument, range: Range) -> Option<&str> {
-    let line = document.short_line(range.start.line)?;
-    let (text, selected) = (document.text.as_str(), document.text.bytes(range));
-    let is_part = |c: char| c.is_alphanumeric() || c == '_';
-
-    let start = line.start + text.get(line.start..selected.start)?.trim_end_matches(is_part).len();
-    let end = line.end - text.get(selected.end..line.end)?.trim_start_matches(is_part).len();
-    Some(&text[start..end]).filter(|name| !name.is_empty() && name.chars().all(is_part))
+fn about(uri: &Uri, range: Range) -> Asking {
+    Asking { uri: Some(uri.clone()), range: Some(range), ..Default::default() }
 }

@@ -24,6 +24,7 @@ local KEYS = {
   ['gy'] = 'copy',
   ['r'] = 'review',
   ['T'] = 'threads',
+  ['W'] = 'walk',
   ['<C-c>'] = 'cancel',
   ['q'] = 'toggle',
   ['g?'] = 'help',
@@ -82,7 +83,12 @@ end
 
 local function title()
   if thread.is_running() then
-    return ' askbase  %#AskbaseStale#working…%*%=%#AskbaseDim#<C-c> cancel '
+    local doing = thread.run and thread.run.mending and 'mending…' or 'working…'
+    return ' askbase  %#AskbaseStale#' .. doing .. '%*%=%#AskbaseDim#<C-c> cancel '
+  end
+  if thread.tour then
+    local position = thread.step_label() or ('%d steps'):format(#thread.tour.note.citations)
+    return ' ' .. position .. '%<%=%#AskbaseDim#<Tab> next · <S-Tab> previous · a ask · g? help '
   end
   return ' askbase%<%=%#AskbaseDim#<CR> jump · K preview · a reply · g? help '
 end
@@ -156,11 +162,14 @@ function M.toggle()
 end
 
 --- Opens the window with the newest question at its top, so that the answer is read from its start.
+---@return integer window
 function M.open_at_question()
-  api.nvim_win_call(M.open(), function()
+  local window = M.open()
+  api.nvim_win_call(window, function()
     local row = drawn.last_question
     vim.fn.winrestview({ lnum = row, col = 0, topline = row, skipcol = 0 })
   end)
+  return window
 end
 
 --- What the cursor is on or, failing that, the first target on its line.
@@ -200,7 +209,8 @@ function M.point_at(answer, citation)
   for _, mark in ipairs(window and drawn.marks or {}) do
     local target = mark.target
     if window and target and target.answer == answer and target.citation == citation then
-      return api.nvim_win_set_cursor(window, { mark.row, mark.from })
+      api.nvim_win_set_cursor(window, { mark.row, mark.from })
+      return vim.fn.win_execute(window, answer.note and 'normal! zz' or '')
     end
   end
 end

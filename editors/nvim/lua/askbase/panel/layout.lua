@@ -44,7 +44,8 @@ end
 
 ---@param page askbase.Page
 ---@param asked askbase.Answer|askbase.Run
-local function add_question(page, asked)
+---@param revision? string
+local function add_question(page, asked, revision)
   page:gap()
   page.last_question = #page.lines + 1
   local first, rest = asked.question:match('^([^\n]*)\n*(.*)$')
@@ -59,10 +60,13 @@ local function add_question(page, asked)
     local last = span.end_line > span.start_line and '-' .. span.end_line or ''
     page:add(('about %s:%d%s'):format(literal(span.path), span.start_line, last), 'AskbaseDim')
   end
+  if revision then
+    page:add('at ' .. literal(revision), 'AskbaseDim')
+  end
 end
 
 ---@param page askbase.Page
----@param steps askbase.Step[]
+---@param steps askbase.ActivityStep[]
 local function add_steps(page, steps)
   for _, step in ipairs(steps) do
     if step.type == 'text' then
@@ -115,7 +119,7 @@ end
 ---@param page askbase.Page
 ---@param answer askbase.Answer
 local function add_answer(page, answer)
-  add_question(page, answer)
+  add_question(page, answer, answer.revision and answer.revision.name)
   if #answer.steps > 0 and fold(page, answer, 'steps', counted(#answer.steps, 'step')) then
     add_steps(page, answer.steps)
   end
@@ -162,7 +166,7 @@ end
 ---@param page askbase.Page
 ---@param run askbase.Run
 local function add_run(page, run)
-  add_question(page, run)
+  add_question(page, run, run.revision)
   for _, item in ipairs(run.plan) do
     page:add((item.done and '● ' or '○ ') .. item.text, item.done and 'AskbaseDim' or nil)
   end
@@ -170,7 +174,8 @@ local function add_run(page, run)
     page:add('… indexing, ' .. run.indexing, 'AskbaseDim')
   end
 
-  local hidden = math.max(0, #run.steps - MAX_STEPS)
+  -- An answer that is being mended stays in view, whatever the model reads meanwhile.
+  local hidden = run.mending and 0 or math.max(0, #run.steps - MAX_STEPS)
   if hidden > 0 then
     page:add('· ' .. counted(hidden, 'earlier step'), 'AskbaseDim')
   end
@@ -178,6 +183,62 @@ local function add_run(page, run)
   page:gap()
   if run.failure then
     page:add('✗ ' .. run.failure, 'AskbaseUnverified')
+  elseif run.mending then
+    page:add('! ' .. run.mending, 'AskbaseStale')
+  end
+end
+
+--- Colours the paragraph or list item that holds a step's citation.
+---@param page askbase.Page
+---@param step integer
+local function mark_step(page, step)
+  local mark = vim.iter(page.marks):find(function(it)
+    return it.target and it.target.citation == step
+  end)
+  local function goes_on(row)
+    local line = page.lines[row] or ''
+    local starts_block = line:find('^%s*%d+%. ') or line:find('^%s*[-|#]') or line:find('^%s*```')
+    return line:find('%S') and not starts_block and page.lines[row - 1]:find('%S')
+  end
+
+  local row = mark and mark.row
+  while row and goes_on(row) do
+    row = row - 1
+  end
+  while row do
+    table.insert(
+      page.marks,
+      1,
+      { row = row, from = 0, to = #page.lines[row], group = 'AskbaseStep' }
+    )
+    row = goes_on(row + 1) and row + 1
+  end
+end
+
+---@param page askbase.Page
+---@param tour askbase.Tour
+local function add_tour(page, tour)
+  local answer, note = tour.note, tour.note.note or {}
+  page:add('# ' .. answer.question, 'AskbaseQuestion')
+  page:add(literal(answer.footer), 'AskbaseDim')
+  if note.moved > 0 then
+    page:add(
+      ('→ Update %d moved'):format(note.moved),
+      'AskbaseChoice',
+      { subcommand = 'note-update' }
+    )
+  end
+  if note.stale > 0 then
+    page:add(
+      ('→ Refresh %d stale'):format(note.stale),
+      'AskbaseChoice',
+      { subcommand = 'note-refresh' }
+    )
+  end
+  page:gap()
+  prose.add(page, answer, answer.brief)
+  if tour.step then
+    mark_step(page, tour.step)
   end
 end
 
@@ -185,13 +246,16 @@ end
 ---@return askbase.Page
 function M.build(width)
   local page = Page.new(width)
+  if thread.tour then
+    add_tour(page, thread.tour)
+  end
   for _, answer in ipairs(thread.answers) do
     add_answer(page, answer)
   end
   if thread.run then
     add_run(page, thread.run)
-  elseif #thread.answers == 0 then
-    page:add('Ask with :Ask, or reopen a thread with :Askbase threads.', 'AskbaseDim')
+  elseif #page.lines == 0 then
+    page:add('Ask with :Ask, reopen a thread with T, or walk a note with W.', 'AskbaseDim')
   end
   return page
 end

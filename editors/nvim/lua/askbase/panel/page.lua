@@ -6,7 +6,7 @@
 ---@field row integer From 1.
 ---@field from integer
 ---@field to integer
----@field group string|string[]
+---@field group? string|string[] Without one, the stretch is concealed.
 ---@field inlay? string
 ---@field target? askbase.Target
 
@@ -18,6 +18,7 @@
 ---@field is_open? boolean
 ---@field proposal? string
 ---@field reply? string
+---@field subcommand? string
 ---@field detail? string More than the line has room for.
 
 ---@class askbase.Page
@@ -59,7 +60,7 @@ end
 ---@param row integer
 ---@param from integer
 ---@param to integer
----@param group string|string[]
+---@param group? string|string[]
 ---@param target? askbase.Target
 function Page:mark(row, from, to, group, target)
   table.insert(self.marks, { row = row, from = from, to = to, group = group, target = target })
@@ -100,7 +101,7 @@ function Page:paint(buffer)
   for _, mark in ipairs(self.marks) do
     local look = mark.inlay
         and { virt_text = { { mark.inlay, mark.group } }, virt_text_pos = 'inline' }
-      or { end_col = mark.to, hl_group = mark.group }
+      or { end_col = mark.to, hl_group = mark.group, conceal = not mark.group and '' or nil }
     vim.api.nvim_buf_set_extmark(buffer, namespace, mark.row - 1, mark.from, look)
   end
 end

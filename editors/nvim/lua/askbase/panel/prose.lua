@@ -10,9 +10,9 @@ local UNVERIFIED = ' (unverified)'
 ---@param row integer The citation's.
 ---@param citation askbase.Citation
 local function number_excerpt(page, row, citation)
-  local fence = (page.lines[row + 2] or ''):match('^```+')
+  local margin, fence = (page.lines[row + 2] or ''):match('^([%s>]*)(```+)')
   for last = row + 3, fence and #page.lines or 0 do
-    if page.lines[last] == fence then
+    if page.lines[last] == margin .. fence then
       return page:number(row + 3, last - 1, citation.start_line)
     end
   end
@@ -23,7 +23,11 @@ end
 ---@param marks askbase.CitationMark[] In the order of the text.
 ---@param row integer The text's first.
 local function mark_citations(page, answer, marks, row)
-  local line_start = 0
+  local line_start, excerpts = 0, {}
+  for _, block in ipairs(answer.code_blocks or {}) do
+    -- In an older thread a block does not say which citation is its own.
+    excerpts[block.citation or -1] = true
+  end
   for _, mark in ipairs(marks) do
     while mark.start > line_start + #page.lines[row] do
       row, line_start = row + 1, line_start + #page.lines[row] + 1
@@ -37,7 +41,9 @@ local function mark_citations(page, answer, marks, row)
     local group = standing.look(citation).group
     local target = { answer = answer, citation = mark.citation + 1 }
     page:mark(row, from, to, citation.opens and { 'Underlined', group } or group, target)
-    if answer.code_blocks and from == 0 then
+    if
+      (excerpts[mark.citation] or excerpts[-1]) and not page.lines[row]:sub(1, from):find('%a')
+    then
       number_excerpt(page, row, citation)
     end
   end
@@ -69,8 +75,8 @@ end
 ---@return { to: integer, width: integer }[]
 local function cells(line)
   local found = {}
-  for text, to in line:gsub('\\|', '\\ '):gmatch('([^|]+)()') do
-    local shown = text:gsub('`', ''):gsub('%*%*', '')
+  for text, to in line:gsub('\\|', '\\!'):gmatch('([^|]+)()') do
+    local shown = text:gsub('`', ''):gsub('%*%*', ''):gsub('\\(%p)', '%1')
     table.insert(found, { to = to - 1, width = vim.fn.strdisplaywidth(shown) })
   end
   return found
@@ -109,6 +115,25 @@ local function align_table(page, first_row)
   end
 end
 
+--- Hides the backslashes with which the server keeps plain text from being read as Markdown.
+---@param page askbase.Page
+---@param row integer Outside any code block.
+local function conceal_escapes(page, row)
+  local line, open_ticks = page.lines[row], nil
+  local at = line:find('[\\`]')
+  while at do
+    local ticks = line:match('^`+', at)
+    local is_in_table = line:sub(at, at + 1) == '\\|' and vim.startswith(line, '|')
+    local is_escape = not ticks and (not open_ticks or is_in_table)
+    if is_escape then
+      page:mark(row, at - 1, at)
+    elseif ticks and (ticks == open_ticks or not open_ticks) then
+      open_ticks = not open_ticks and ticks or nil
+    end
+    at = line:find('[\\`]', at + (is_escape and 2 or #(ticks or ' ')))
+  end
+end
+
 ---@param page askbase.Page
 ---@param answer askbase.Answer
 ---@param brief askbase.Brief
@@ -117,13 +142,23 @@ function M.add(page, answer, brief)
   page:add(brief.text)
   mark_citations(page, answer, brief.marks, first_row)
   mark_commits(page, answer, first_row)
-  for row = first_row + 1, #page.lines do
+
+  local remarks_group = answer.stop == 'error' and 'AskbaseUnverified' or 'AskbaseRemark'
+  local line_start, open_fence = 0, nil
+  for row = first_row, #page.lines do
     local line = page.lines[row]
-    if answer.kind == 'model' and vim.startswith(line, '|---|') then
-      align_table(page, row - 1)
-    elseif answer.warnings and vim.startswith(line, 'Warning: ') then
-      page:mark(row, 0, #line, 'AskbaseStale')
+    local fence = line:match('^[%s>%d.-]*(```+)[^`]*$')
+    if fence and (fence == open_fence or not open_fence) then
+      open_fence = not open_fence and fence or nil
+    elseif not open_fence then
+      conceal_escapes(page, row)
+      if line_start >= brief.remarks_start then
+        page:mark(row, 0, #line, remarks_group)
+      elseif vim.startswith(line, '|---|') then
+        align_table(page, row - 1)
+      end
     end
+    line_start = line_start + #line + 1
   end
   page:gap()
 end
