@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::edit::{Edit, apply};
-use crate::workspace::secrets::{MASK, mask, masked_ranges};
+use crate::workspace::secrets::{MASK, inner_mask, mask, masked_ranges};
 
 /// Masked wherever any secret would be, which tells a mask from the same characters in a drawing.
 const STAND_IN: &str = "x7Kq2Zt9Lm4Vb8Rw3Hn6Jd5F";
@@ -30,8 +30,13 @@ pub fn keep_secrets(real: &str, edits: Vec<Edit>) -> Option<Vec<Edit>> {
         kept.extend(before.iter().map(|secret| moved(secret, old_end, new_end)));
         new_end += range.start - old_end;
 
-        let (text, places) = restore(real, inside, &text)?;
-        if text.lines().any(|line| masked_lines.contains(line.trim()) || has_mask_as_value(line)) {
+        let (text, places) = restore(real, range.start, inside, &text)?;
+        let is_copy = |line: &str| {
+            let is_new = !real[range.clone()].contains(line.trim());
+            masked_lines.contains(line.trim())
+                || has_mask_as_value(line, is_new && !all_secrets.is_empty())
+        };
+        if text.lines().any(is_copy) {
             return None;
         }
         kept.extend(places.iter().map(|place| moved(place, 0, new_end)));
@@ -44,17 +49,19 @@ pub fn keep_secrets(real: &str, edits: Vec<Edit>) -> Option<Vec<Edit>> {
     kept.iter().all(|place| still_masked.contains(place)).then_some(restored)
 }
 
-/// `text` with the secrets of the lines that it replaces, and their places in it. Each secret needs
-/// a mask that follows the same word as it did, in the same order.
+/// `text` with the secrets of the lines that it replaces, which begin at `start`, and their places in
+/// it. Each secret needs a mask that follows the same word of its line as it did, in the same order.
 fn restore(
     real: &str,
+    mut start: usize,
     secrets: &[Range<usize>],
     text: &str,
 ) -> Option<(String, Vec<Range<usize>>)> {
     let (mut restored, mut places) = (String::new(), Vec::new());
     let mut rest = text;
     for secret in secrets {
-        let word = last_word(&real[..secret.start]);
+        let word = last_word(&real[start..secret.start]);
+        start = secret.end;
         let (at, _) = rest.match_indices(MASK).find(|(at, _)| last_word(&rest[..*at]) == word)?;
         let (before, after) = (&rest[..at], &rest[at + MASK.len()..]);
         restored += before;
@@ -67,14 +74,19 @@ fn restore(
 
 fn last_word(text: &str) -> &str {
     let is_outside = |c: char| !c.is_alphanumeric() && c != '_';
-    text.trim_end_matches(is_outside).rsplit(is_outside).next().unwrap_or("")
+    let line = text.rsplit('\n').next().unwrap_or(text);
+    line.trim_end_matches(is_outside).rsplit(is_outside).next().unwrap_or("")
 }
 
 /// Whether a line has a mask where a secret would be, as when a masked line is copied elsewhere.
-fn has_mask_as_value(line: &str) -> bool {
+/// With no name it is taken for one only if it is a whole string, and the file has masks to copy.
+fn has_mask_as_value(line: &str, has_secrets: bool) -> bool {
     line.contains(MASK) && {
         let filled = line.replace(MASK, STAND_IN);
-        masked_ranges(&filled).into_iter().any(|range| &filled[range] == STAND_IN)
+        let is_string =
+            ['"', '\''].iter().any(|quote| line.contains(&format!("{quote}{MASK}{quote}")));
+        has_secrets && is_string
+            || inner_mask(&filled).matches(STAND_IN).count() < line.matches(MASK).count()
     }
 }
 

@@ -57,6 +57,7 @@ pub struct Document {
     /// The file's own text, if masking or being a notebook changed it. It is never handed out.
     unmasked: Option<String>,
     under_first_masks: OnceLock<Option<Box<Self>>>,
+    under_inner_masks: OnceLock<Option<Box<Self>>>,
     version: OnceLock<u64>,
     /// Found on first use: most files that a search reads are never shown.
     line_starts: OnceLock<Vec<u32>>,
@@ -76,7 +77,7 @@ impl Document {
         }
 
         if notebook::is_notebook(&path)
-            && let Some(cells) = notebook::as_typed(&text)
+            && let Some(cells) = notebook::as_typed(&text, secrets::mask)
         {
             return Self { unmasked: Some(text), ..Self::of_masked(path, cells) };
         }
@@ -126,6 +127,24 @@ impl Document {
 
     pub fn has_masks(&self) -> bool {
         self.unmasked.is_some() && self.text.contains(secrets::MASK)
+    }
+
+    /// The file as version 2 anchors hash it. It may hold secrets, so it is only for hashing.
+    pub fn under_inner_masks(&self) -> &Self {
+        let remask = || {
+            let real = self.unmasked.as_ref().unwrap_or(&self.text);
+            let cells = self.is_notebook().then(|| notebook::as_typed(real, secrets::inner_mask));
+            let text = cells.flatten().map_or_else(|| secrets::inner_mask(real), Cow::Owned);
+            (text != self.text && !self.staged).then(|| {
+                let inner = Self::of_masked(&self.path, text.into_owned());
+                Box::new(Self {
+                    unmasked: Some(real.clone()),
+                    revision: self.revision.clone(),
+                    ..inner
+                })
+            })
+        };
+        self.under_inner_masks.get_or_init(remask).as_deref().unwrap_or(self)
     }
 
     /// The file as version 1 anchors hashed it, if that differs. It may hold secrets, so it is only

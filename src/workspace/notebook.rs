@@ -3,12 +3,11 @@
 //! Invariant: each typed line keeps the number that it has in the file, so that a citation opens
 //! at the right place. A marker such as `# %%` comes before each cell, and all other lines are blank.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-
-use super::secrets;
 
 const CODE_MARKER: &str = "# %%";
 const TEXT_MARKER: &str = "# %% [markdown]";
@@ -34,7 +33,7 @@ pub fn is_notebook(path: &str) -> bool {
 }
 
 /// The masked cells. None if `json` is not a notebook, as when it has a merge conflict.
-pub(super) fn as_typed(json: &str) -> Option<String> {
+pub(super) fn as_typed(json: &str, mask: fn(&str) -> Cow<'_, str>) -> Option<String> {
     let notebook: Notebook<'_> = serde_json::from_str(json).ok()?;
     let line_ends: Vec<_> = memchr::memchr_iter(b'\n', json.as_bytes()).collect();
     let row_of = |value: &RawValue| {
@@ -59,7 +58,7 @@ pub(super) fn as_typed(json: &str) -> Option<String> {
     }
 
     // Masking comes first, since it looks at whole lines.
-    let typed = secrets::mask(&typed);
+    let typed = mask(&typed);
     let mut lines = vec![Vec::new(); json.lines().count()];
     typed.lines().zip(rows).for_each(|(line, row)| lines[row].push(line));
     Some(lines.iter().map(|parts| parts.join(LINE_BREAK) + "\n").collect())

@@ -119,3 +119,48 @@ fn masks_are_known_by_their_place() {
         "bar = \"████████░░\"\nconnect(port=2, password=\"walrus42\")\n"
     );
 }
+
+/// Only the outer masks hide these values, and they take back the inner mask on the last line.
+const OUTER: &str = "sky = Weather(\"Zq8xKw3Vt7Rb2Nc9Hj5Ld4Fy\", retries=1)\nsenha = \"walrus42\"\n\
+    KEYS = [\n    \"m3Xc8QzT1vB7kWd5Ry9HsJ2n\", \"Gk7Pw2ZxV9cN4bQ8tLy3Rj6D\",  # old\n]\n\
+    token = \"9bb43956bfa57684ced7441024b94f07\"\nexistingSecret = \"redis-auth-v2\"\n";
+
+#[test]
+fn values_that_only_their_look_or_a_foreign_name_marks_are_not_sent() {
+    let (project, model) =
+        scripted(&[("a.py", OUTER)], [calls("read_file", json!({"path": "a.py"}))]);
+    project.run(&["ask", "What is the weather?"]);
+
+    let read = model.request(1).results().last().unwrap().text.clone();
+    assert_eq!(read.matches("\"████████\"").count(), 5, "{read}");
+    assert!(read.contains("redis-auth-v2"), "{read}");
+    assert_eq!(project.run(&["search", "Zq8xKw3"]).stdout, "");
+}
+
+#[test]
+fn anchors_do_not_see_the_outer_masks() {
+    // As the second release anchored lines 1, 2, 6 and 7.
+    let project = with_note(
+        r#"[app.py:1](../app.py#L1 "askbase:2.1.13.1.0.0.0loug48lmrd5aovpu09191ng000000000000o4t8c8p5"),
+[app.py:2](../app.py#L2 "askbase:2.1.6.1.0.0.k69j08u6tetp9hm2e1o4o4f1910000000000t8c8mi00"),
+[app.py:6](../app.py#L6 "askbase:2.1.6.1.0.0.fvr812dusvpkmcic274r4rfnmic8t8000000p5000000"),
+[app.py:7](../app.py#L7 "askbase:2.1.6.1.0.0.mf7mtij9f882t1mp0fp5p5rq4rmic891000000000000")"#,
+    );
+    project.write("app.py", OUTER);
+    assert_eq!(states(&project), ["current 1", "current 2", "current 6", "current 7"]);
+}
+
+#[test]
+fn a_line_is_edited_around_masks_that_have_no_name() {
+    let steps = [
+        edits("a.py", "senha =", "land = Soil(\"████████\")\nsenha ="),
+        edits("a.py", "retries=1", "retries=2"),
+        edits("a.py", "# old", "# both still work"),
+    ];
+    let (project, model) = scripted(&[("a.py", OUTER)], steps);
+    project.run(&["ask", "--yes", "Change it"]);
+
+    assert!(model.request(1).results().last().unwrap().text.contains("masked secret"));
+    let edited = OUTER.replace("retries=1", "retries=2").replace("# old", "# both still work");
+    assert_eq!(project.read("a.py"), edited);
+}

@@ -28,6 +28,7 @@ pub struct HashedFile<'a> {
 pub enum Masks {
     /// Those of the first release, which hid only private keys and a few kinds of token.
     First,
+    /// The inner masks of today, which never change. No anchor sees the outer ones.
     Current,
 }
 
@@ -68,6 +69,10 @@ impl Neighbours {
 
 impl<'a> HashedFile<'a> {
     pub fn new(document: &'a Document) -> Self {
+        Self::of_text(document.under_inner_masks())
+    }
+
+    fn of_text(document: &'a Document) -> Self {
         let mut rows = Vec::with_capacity(document.line_count() as usize);
         let mut heads: Vec<(usize, u32)> = Vec::new();
         for (line, text) in (1..).zip(document.lines(1, u32::MAX)) {
@@ -95,7 +100,7 @@ impl<'a> HashedFile<'a> {
 
     /// The same file under these masks. Its lines have the same numbers.
     pub fn under(&self, masks: Masks) -> &Self {
-        let prepare = || self.document.under_first_masks().map(|it| Box::new(Self::new(it)));
+        let prepare = || self.document.under_first_masks().map(|it| Box::new(Self::of_text(it)));
         match masks {
             Masks::First => self.under_first_masks.get_or_init(prepare).as_deref().unwrap_or(self),
             Masks::Current => self,

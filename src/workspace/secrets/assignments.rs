@@ -16,14 +16,16 @@ const COMPARING: &[&str] = &["===", "!==", "==", "!="];
 
 /// The secrets, if any, that the name at `place` is given.
 pub fn secrets_of(text: &str, place: Range<usize>) -> Vec<Range<usize>> {
-    let (before, after) = (&text[..place.start], &text[place.end..]);
     // In `key->next` the name seems to end with the hyphen.
     let is_whole = !text[..place.end].ends_with('-');
-    let Some(name) =
-        (is_whole && may_have_value(after)).then(|| Name::read(&text[place.clone()])).flatten()
-    else {
-        return Vec::new();
-    };
+    let may_be_name = is_whole && may_have_value(&text[place.end..]);
+    let name = may_be_name.then(|| Name::read(&text[place.clone()])).flatten();
+    name.map_or_else(Vec::new, |name| given_to(name, text, place))
+}
+
+/// The same, for a name that has been read.
+pub fn given_to<'a>(name: Name<'a>, text: &'a str, place: Range<usize>) -> Vec<Range<usize>> {
+    let (before, after) = (&text[..place.start], &text[place.end..]);
     let site = Site { text, start: place.start, name, before };
 
     // The value may be the first of a list.
@@ -378,7 +380,7 @@ impl<'a> Site<'a> {
 }
 
 /// Whether an unquoted word is code, such as `os.environ[`, `get_secret()`, `&key` or `self.key`.
-fn is_expression(word: &str) -> bool {
+pub fn is_expression(word: &str) -> bool {
     let operand = word.trim_start_matches(['&', '*', '!', '@', ':', '(', '-', '~', '?']);
     let rest = operand.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     let head = &operand[..operand.len() - rest.len()];

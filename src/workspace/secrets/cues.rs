@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::seeker::Seeker;
-use super::{assignments, commands, kubernetes, names, private_keys, tokens, web};
+use super::{assignments, commands, kubernetes, names, outer, private_keys, tokens, web};
 
 /// Finds a secret from the place just after its cue.
 type SecretFinder = fn(&str, usize) -> Option<Range<usize>>;
@@ -35,6 +35,7 @@ enum SecretCue {
     Program(&'static [&'static str]),
     Manifest,
     Other(SecretFinder),
+    Outer(outer::Cue),
 }
 
 static CUES: LazyLock<Seeker<SecretCue>> = LazyLock::new(|| {
@@ -44,11 +45,19 @@ static CUES: LazyLock<Seeker<SecretCue>> = LazyLock::new(|| {
         commands::OPTIONS.iter().map(|&(name, options)| (name, SecretCue::Program(options)));
     let others = READERS.iter().map(|&(cue, reader)| (cue, SecretCue::Other(reader)));
     let manifest = (kubernetes::KIND, SecretCue::Manifest);
-    Seeker::new(names.chain(tokens).chain(programs).chain(others).chain([manifest]))
+    let inner = names.chain(tokens).chain(programs).chain(others).chain([manifest]);
+
+    // The inner masks need their cues in order. The others are sought by their rarest part.
+    let outer = outer::cues()
+        .map(|(string, cue)| (string, outer::rarest_part(string), SecretCue::Outer(cue)));
+    Seeker::new(inner.map(|(string, cue)| (string, 0, cue)).chain(outer))
 });
 
-/// The secrets of a text, in no order. They may overlap.
-pub fn find_secrets(text: &str) -> Vec<Range<usize>> {
+/// The inner masks of a text, in no order. They may overlap. The same pass finds the outer masks' cues.
+pub fn find_secrets(
+    text: &str,
+    mut outer: impl FnMut(Range<usize>, outer::Cue),
+) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut manifests = kubernetes::Manifests::default();
     // No name or token is read twice, which keeps the time linear.
@@ -72,6 +81,7 @@ pub fn find_secrets(text: &str) -> Vec<Range<usize>> {
             }
             SecretCue::Manifest => found.extend(manifests.secrets(text, start)),
             SecretCue::Other(read) => found.extend(read(text, end)),
+            SecretCue::Outer(cue) => outer(start..end, cue),
         }
     });
     found

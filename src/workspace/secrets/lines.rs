@@ -4,15 +4,21 @@ const MAX_LOOK_BYTES: usize = 300;
 
 /// The text of a line up to `at`, or the end of it.
 pub fn before(text: &str, at: usize) -> &str {
-    let near = &text[text.ceil_char_boundary(at.saturating_sub(MAX_LOOK_BYTES))..at];
-    let line = near.rsplit('\n').next().unwrap_or(near);
+    let near = behind(text, at);
+    let line = &near[memchr::memrchr(b'\n', near.as_bytes()).map_or(0, |at| at + 1)..];
     // A text inside a JSON string has escaped line ends.
-    without_margin(line.rsplit("\\n").next().unwrap_or(line))
+    let escape =
+        memchr::memrchr_iter(b'\\', line.as_bytes()).find(|&at| line[at + 1..].starts_with('n'));
+    without_margin(&line[escape.map_or(0, |at| at + 2)..])
 }
 
 /// The rest of a line from `at`, or the start of it.
 pub fn after(text: &str, at: usize) -> &str {
-    ahead(text, at).lines().next().unwrap_or("")
+    let near = ahead(text, at);
+    match memchr::memchr(b'\n', near.as_bytes()) {
+        Some(end) => near[..end].strip_suffix('\r').unwrap_or(&near[..end]),
+        None => near,
+    }
 }
 
 /// The next few lines from `at`.
@@ -20,10 +26,14 @@ pub fn ahead(text: &str, at: usize) -> &str {
     &text[at..text.floor_char_boundary(at + MAX_LOOK_BYTES)]
 }
 
+/// The last few lines up to `at`.
+pub fn behind(text: &str, at: usize) -> &str {
+    &text[text.ceil_char_boundary(at.saturating_sub(MAX_LOOK_BYTES))..at]
+}
+
 /// The end of the line above the one that holds `at`.
 pub fn above(text: &str, at: usize) -> &str {
-    let near = &text[text.ceil_char_boundary(at.saturating_sub(MAX_LOOK_BYTES))..at];
-    near.rsplit_once('\n').map_or("", |(above, _)| above.trim_end())
+    behind(text, at).rsplit_once('\n').map_or("", |(above, _)| above.trim_end())
 }
 
 /// A line without the number or the sign that a listing or a diff puts before it.

@@ -3,8 +3,9 @@
 //! Invariant: masks depend on the text alone, never on its path, so a file, a diff of it and a
 //! question that quotes it are treated alike. Finding them takes time linear in the text.
 //!
-//! A change to what is masked needs a new index format (`search::index::segment`), and moves the
-//! hashes of version 2 anchors on the lines that it affects (`citation::follow::anchor`).
+//! Invariant: anchors in users' notes hash text under the inner masks, which are the rules in this
+//! folder, so what those find never changes. New rules go in `outer`, which no anchor sees. They
+//! need a new index format (`search::index::segment`).
 
 mod assignments;
 mod commands;
@@ -16,6 +17,7 @@ mod kubernetes;
 mod lines;
 mod literals;
 mod names;
+mod outer;
 mod private_keys;
 mod seeker;
 #[cfg(test)]
@@ -37,7 +39,17 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 
 /// The bytes of unmasked text that [`mask`] replaces, in order. Each range becomes one mask.
 pub fn masked_ranges(text: &str) -> Vec<Range<usize>> {
-    let mut found = cues::find_secrets(text);
+    let mut outer = outer::Masks::new(text);
+    let inner = cues::find_secrets(text, |place, cue| outer.read(place, cue));
+    in_order(text, outer.over(inner))
+}
+
+/// The text as anchors hash it. It may hold secrets, so it is never shown.
+pub fn inner_mask(text: &str) -> Cow<'_, str> {
+    cover::cover(text, &in_order(text, cues::find_secrets(text, |_, _| {})))
+}
+
+fn in_order(text: &str, mut found: Vec<Range<usize>>) -> Vec<Range<usize>> {
     found.sort_unstable_by_key(|range| range.start);
     found.dedup_by(|later, earlier| {
         let overlaps = later.start <= earlier.end;

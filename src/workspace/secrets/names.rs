@@ -34,7 +34,7 @@ const OTHER_ENDINGS: &[&str] = &[
 ];
 /// What makes a `key` or a `token` a credential, when it comes just before.
 #[rustfmt::skip]
-const KINDS: &[&str] = &[
+pub const KINDS: &[&str] = &[
     "api", "secret", "access", "auth", "private", "signing", "encryption", "master", "license",
     "client", "app", "admin", "refresh", "bearer", "bot", "jwt", "hmac", "oauth", "webhook",
 ];

@@ -6,6 +6,7 @@ use super::{MASK, is_in_secrets_folder, is_secret_file, mask};
 /// The secrets are made up when the test runs, so that no scanner finds one in the repository.
 const COMMON: &str = include_str!("../../../tests/fixtures/masking/common.txt");
 const RARER: &str = include_str!("../../../tests/fixtures/masking/rarer.txt");
+const NEARBY: &str = include_str!("../../../tests/fixtures/masking/nearby.txt");
 const ORDINARY: &str = include_str!("../../../tests/fixtures/masking/ordinary.txt");
 
 fn samples(file: &str) -> impl Iterator<Item = String> {
@@ -31,6 +32,10 @@ fn made_up(kind: &str, random: &mut fastrand::Rng) -> String {
         }
         "random" => from(&letters, 32),
         "base64" => from(&format!("{letters}+/"), 43) + "=",
+        "signs" => from(&format!("{letters}!#$%&()*+,-./:;<=>?@[]^_{{|}}~"), 32),
+        "strong" => format!("Big{word}{}!", from(DIGITS, 2)),
+        "small" => from(&letters[26..], 32),
+        "letters" => from(&letters[36..], 4),
         "hex" => from("0123456789abcdef", 40),
         "uuid" => [8, 4, 4, 4, 12].map(|length| from("0123456789abcdef", length)).join("-"),
         "upper" => from(&upper, 16),
@@ -60,7 +65,10 @@ pub fn leaks(file: &str, seed: u64, dress: fn(&str) -> String) -> Vec<String> {
         let masked = mask(&text).into_owned();
         assert_eq!(mask(&masked), masked);
         assert_eq!(masked.lines().count(), text.lines().count());
-        let shows = |it: &String| masked.contains(&it[..6]) || masked.contains(&it[it.len() - 6..]);
+        let shows = |it: &String| {
+            let end = it.len().min(6);
+            masked.contains(&it[..end]) || masked.contains(&it[it.len() - end..])
+        };
         secrets.iter().any(shows).then_some(masked)
     };
     samples(file).filter_map(leak).collect()
@@ -75,7 +83,28 @@ fn secrets_are_masked_in_files_listings_and_diffs() {
         |text| text.lines().map(|line| format!("+{line}\n")).collect(),
     ];
     for (seed, dress) in (0..).zip(forms) {
-        assert_eq!([COMMON, RARER].map(|file| leaks(file, seed, dress)).concat(), [""; 0]);
+        assert_eq!([COMMON, RARER, NEARBY].map(|file| leaks(file, seed, dress)).concat(), [""; 0]);
+    }
+}
+
+#[test]
+fn nearly_all_random_strings_are_masked_with_no_name() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (kind, least) in [
+        ("random:20", 960),
+        ("random:24", 980),
+        ("random:32", 995),
+        ("base64", 995),
+        ("small:24", 970),
+        ("upper:24", 970),
+        ("signs:24", 800),
+        ("signs:50", 980),
+    ] {
+        let is_masked = |_: &u32| {
+            mask(&format!("f(\"{}\")\n", made_up(kind, &mut random))) == format!("f(\"{MASK}\")\n")
+        };
+        let count = (0..1000).filter(is_masked).count();
+        assert!(count >= least, "{kind}: {count} of 1,000");
     }
 }
 
@@ -104,7 +133,7 @@ fn only_the_value_is_masked() {
 #[test]
 fn any_mix_of_samples_keeps_its_lines() {
     let mut random = fastrand::Rng::with_seed(7);
-    let all: Vec<Vec<char>> = [COMMON, RARER, ORDINARY]
+    let all: Vec<Vec<char>> = [COMMON, RARER, NEARBY, ORDINARY]
         .into_iter()
         .flat_map(samples)
         .map(|sample| filled(&sample, &mut random).0.chars().chain("é█\r".chars()).collect())
