@@ -82,4 +82,9 @@ fn an_excerpt_is_numbered_exported_and_saved_after_its_code_has_moved() {
     assert!(!shown.contains("```"), "{shown}");
     let exported = project.run(&["threads", "export", thread]).stdout;
     assert_holds(&exported, &["`src/config.py:13-14`", "  RETRIES = 3\n", "`src/config.py:16`"]);
+
+    project.run(&["notes", "save", thread, "both"]);
+    let note = ["[src/config.py:13-14](", "\n  RETRIES = 3\n", "[src/config.py:16]("];
+    assert_holds(&project.read("notes/both.md"), &note);
+    assert_eq!(project.run(&["notes", "check"]).code, 0);
 }

@@ -57,6 +57,40 @@ fn the_streamed_text_gives_way_to_one_rendered_answer() {
 }
 
 #[test]
+fn a_light_citation_stays_short_and_an_excerpt_is_numbered_under_its_link() {
+    let text = "It is set (pool.py:1) and used (:6).\n\n- Here:\n  ```:6\n  ```";
+    let Ended { screen, output, .. } = shown(text, &[("FORCE_HYPERLINK", "1")]);
+
+    let words = screen.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        words.starts_with("It is set (pool.py:1) and used (:6). • Here: pool.py:6 6 "),
+        "{screen}"
+    );
+    assert!(words.contains("return self.idle.pop()"), "{screen}");
+    assert_eq!(output.matches("pool.py#6").count(), 2, "{output:?}");
+}
+
+#[test]
+fn an_answer_stays_in_view_while_it_is_mended() {
+    let gate = Gate::default();
+    let second = says("It is eight (pool.py:1).").paused_until(&gate);
+    let (project, model) =
+        scripted([reads_pool(), says("It is nine (pool.py:99)."), reads_pool(), second]);
+    let mut terminal = Terminal::run(&project, &["ask", QUESTION]);
+    model.request(3);
+    terminal.wait_for("Mending citations");
+    assert!(
+        terminal.screen().contains("It is nine (pool.py:99).\nMending"),
+        "{}",
+        terminal.screen()
+    );
+    gate.open();
+
+    let screen = terminal.end().screen;
+    assert!(screen.starts_with("It is eight") && !screen.contains("nine"), "{screen}");
+}
+
+#[test]
 fn citations_are_links_where_the_terminal_knows_them() {
     let Ended { screen, output, .. } = shown(ANSWER, &[("TERM_PROGRAM", "WezTerm")]);
     assert!(screen.starts_with(SHOWN), "{screen}");
