@@ -5,12 +5,15 @@
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream};
+use regex::Captures;
 
-use crate::text::printable;
+use crate::text::{pattern, printable};
 
 /// Private-use characters that carry a mention's number through the parser.
 const OPEN: char = '\u{f8f0}';
 const CLOSE: char = '\u{f8f1}';
+/// Signs of Markdown, and the private-use characters that carry them through the parser as text.
+const STAND_INS: [(char, char); 3] = [('|', '\u{f8f2}'), ('_', '\u{f8f3}'), ('*', '\u{f8f4}')];
 /// Each level indents every line within it, so unbounded nesting would cost quadratic space.
 const MAX_NESTING: usize = 12;
 
@@ -42,7 +45,7 @@ pub enum SafePiece<'a> {
 }
 
 pub fn sanitize<'a>(text: &str, cites: &'a [Cite]) -> Vec<SafePiece<'a>> {
-    let source = with_placeholders(text, cites);
+    let source = with_stand_ins(&with_placeholders(text, cites));
     let mut sanitizer = Sanitizer { cites, ..Default::default() };
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     TextMergeStream::new(Parser::new_ext(&source, options)).for_each(|event| sanitizer.take(event));
@@ -66,6 +69,28 @@ fn with_placeholders(text: &str, cites: &[Cite]) -> String {
         }
     }
     source + &clean(&text[done..])
+}
+
+/// Keeps the signs of code from being read as markup: a pipe in a code span, which would end a
+/// table's cell, and those of `__init__` and `2*3*4`.
+fn with_stand_ins(text: &str) -> String {
+    pattern!(CODE, r"``[^\n]+?``|`[^`\n]+`|(?-u:\b__\w+__\b|\w(?:\*\w+)+)");
+    let replaced = CODE.replace_all(text, |code: &Captures| {
+        let hide = |part: &str| {
+            let hide_sign = |part: String, (sign, stand_in): &(char, char)| {
+                part.replace(*sign, &stand_in.to_string())
+            };
+            STAND_INS.iter().fold(part.to_owned(), hide_sign)
+        };
+        // The parser takes the backslash off an escaped pipe.
+        code[0].split("\\|").map(hide).collect::<Vec<_>>().join("\\|")
+    });
+    replaced.into_owned()
+}
+
+fn without_stand_ins(text: &str) -> String {
+    let sign_for = |c| STAND_INS.iter().find(|(_, stand_in)| *stand_in == c).map_or(c, |it| it.0);
+    text.chars().map(sign_for).collect()
 }
 
 #[derive(Default)]
@@ -133,7 +158,7 @@ impl<'a> Sanitizer<'a> {
     fn start_code(&mut self, info: &str) {
         let is_name = |c: &char| c.is_ascii_alphanumeric() || matches!(c, '+' | '#' | '-');
         let language: String = info.chars().take_while(is_name).collect();
-        (self.in_code_block, self.info) = (true, printable(info));
+        (self.in_code_block, self.info) = (true, printable(&without_stand_ins(info)));
         self.push(Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language.into()))));
     }
 
@@ -172,6 +197,7 @@ impl<'a> Sanitizer<'a> {
 
     /// The citations in parsed text, and the text around them. Entities may have spelled anything.
     fn split(&self, text: &str) -> Vec<Result<&'a Cite, String>> {
+        let text = without_stand_ins(text);
         let mut parts = text.split(OPEN);
         let mut split = vec![Err(printable(parts.next().unwrap_or_default()))];
         for part in parts {

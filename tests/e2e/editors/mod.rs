@@ -55,6 +55,18 @@ fn neovim_keeps_seen_text_running_threads_and_threads_over_new_folders() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
+fn neovim_shows_light_citations_excerpts_mending_and_remarks() {
+    in_each_neovim("answers");
+}
+
+#[test]
+#[ignore = "needs Neovim"]
+fn neovim_walks_a_note() {
+    in_each_neovim("tour");
+}
+
+#[test]
 #[ignore = "needs Neovim and lua-language-server"]
 fn neovim_shares_a_buffer_with_its_real_language_server() {
     in_each_neovim("second_server");
@@ -100,6 +112,12 @@ fn vscode_answers_with_the_editors_own_model() {
 #[ignore = "needs code-server, Chromium and the packaged extension"]
 fn vscode_starts_the_mcp_server_with_the_users_excludes() {
     Stage::new().node("tests/e2e/editors/vscode/mcp.mjs");
+}
+
+#[test]
+#[ignore = "needs code-server, Chromium and the packaged extension"]
+fn vscode_walks_a_note() {
+    Stage::new().node("tests/e2e/editors/vscode/tour.mjs");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::support::model::{FakeModel, Protocol, Received, Step, fails, says};
+use crate::support::model::{FakeModel, Gate, Protocol, Received, Step, fails, says};
 use crate::support::project::{Project, Run, binary};
 
 pub const NEOVIMS: [&str; 2] = ["nvim-0.11", "nvim-0.12"];
@@ -35,7 +35,7 @@ impl Stage {
         }
         project.commit("Start");
         let scenes = serde_json::from_slice(&fs::read(here.join("replies.json")).unwrap()).unwrap();
-        Self { project, model: actor(scenes) }
+        Self { model: actor(scenes, project.home.clone()), project }
     }
 
     /// Each of these runs a script, named from the repository's root, and returns its output.
@@ -91,11 +91,13 @@ struct Turn {
     calls: Vec<(String, Value)>,
     /// The reply never ends.
     stalls: bool,
+    /// The reply is held back until the journey has made this file in its home folder.
+    waits_for: Option<String>,
     ms_per_word: u64,
 }
 
 /// A scene's last turn is repeated, as for a request to mend citations.
-fn actor(scenes: Vec<Scene>) -> FakeModel {
+fn actor(scenes: Vec<Scene>, home: PathBuf) -> FakeModel {
     let greeting = Turn { says: "Ready.".into(), ..Turn::default() };
     let turns = Mutex::new(VecDeque::from([greeting]));
     let page = json!({"title": "Timeouts", "url": "https://example.org/", "content": "Use 30 s."});
@@ -105,14 +107,14 @@ fn actor(scenes: Vec<Scene>) -> FakeModel {
             turns.clone_from(&scene.turns);
         }
         let turn = if turns.len() > 1 { turns.pop_front() } else { turns.front().cloned() };
-        turn.unwrap().reply_to(request)
+        turn.unwrap().reply_to(request, &home)
     })
     .speaking(Protocol::Chat)
     .describing("/v1/search", json!({"results": [page]}))
 }
 
 impl Turn {
-    fn reply_to(self, request: &Received) -> Step {
+    fn reply_to(self, request: &Received, home: &Path) -> Step {
         let heard = request.text() + request.header("authorization").unwrap_or_default();
         if let Some(missing) = self.expects.iter().find(|text| !heard.contains(*text)) {
             return fails(400, &format!("the scripted model expected {missing:?}"));
@@ -122,6 +124,22 @@ impl Turn {
         let step =
             self.calls.into_iter().fold(step, |step, (tool, input)| step.and_calls(&tool, input));
         let step = step.paced(Duration::from_millis(self.ms_per_word));
-        if self.stalls { step.stalled() } else { step }
+        match self.waits_for {
+            Some(name) => step.after(&opened_by(home.join(name))),
+            None if self.stalls => step.stalled(),
+            None => step,
+        }
     }
+}
+
+fn opened_by(file: PathBuf) -> Gate {
+    let gate = Gate::default();
+    let opener = gate.clone();
+    std::thread::spawn(move || {
+        while !file.exists() && file.parent().is_some_and(Path::exists) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        opener.open();
+    });
+    gate
 }

@@ -156,3 +156,20 @@ fn a_run_can_be_cancelled_by_an_action() {
     editor.pick("src/client.py", "fetch", "Cancel");
     assert_eq!(editor.next("window/showMessage")["message"], "askbase: cancelled");
 }
+
+#[test]
+fn the_questions_come_first_and_no_two_rows_read_alike() {
+    let edit =
+        || calls("edit_file", json!({"path": "src/config.py", "old": "= 30", "new": "= 60"}));
+    let (project, _model) = scripted([edit(), cites_the_timeout(), edit(), cites_the_timeout()]);
+    let mut editor = Editor::start(&project, profiles::panel());
+    editor.edit("src/client.py");
+    editor.ask_about("src/client.py", "return", QUESTION);
+    editor.ask_about("src/client.py", "return", QUESTION);
+
+    let titles = editor.titles("src/client.py", "return", 1);
+    assert_eq!(titles[..3], ["Explain", "Where is this used?", "Why is it this way?"]);
+    assert_eq!(titles.last().unwrap(), "Go to src/config.py:4");
+    assert_eq!(titles.iter().filter(|it| it.starts_with("Apply")).count(), 2);
+    assert_eq!(std::collections::HashSet::<_>::from_iter(&titles).len(), titles.len());
+}

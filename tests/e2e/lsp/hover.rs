@@ -187,3 +187,57 @@ fn only_the_latest_answers_are_kept_in_memory() {
     assert_eq!(editor.hover("other.txt", "plum"), Value::Null);
     assert!(editor.command("askbase.open", json!({"thread": thread, "citation": 0})).is_ok());
 }
+
+#[test]
+fn each_answer_keeps_its_own_selection_whatever_follows_in_its_thread() {
+    let about = |word: &str| says(format!("{word}: src/client.py:4."));
+    let (project, model) =
+        scripted([about("First"), about("Second"), about("Third"), says("Fourth ").stalled()]);
+    let mut editor = Editor::start(&project, profiles::panel());
+    editor.edit("src/client.py");
+    let thread = editor.ask_about("src/client.py", "return", QUESTION)["thread"].take();
+
+    let uri = editor.uri("src/client.py");
+    let on_line = |line| {
+        let range = range((line, 0), (line, 0));
+        json!({"question": "And?", "thread": thread, "uri": uri, "range": range})
+    };
+    editor.command("askbase.ask", on_line(2)).unwrap();
+    editor.command("askbase.ask", json!({"question": "And?", "thread": thread})).unwrap();
+    let cancelled = editor.send_command("askbase.ask", on_line(3));
+    model.request(3);
+    editor.command("askbase.cancel", json!({})).unwrap();
+    editor.response(cancelled).unwrap();
+
+    let mut restarted = Editor::start(&project, profiles::panel());
+    restarted.edit("src/client.py");
+    for editor in [&mut editor, &mut restarted] {
+        editor.hover_until("src/client.py", "return", "First");
+        assert_holds(&editor.hover("src/client.py", "fetch"), "Second");
+    }
+}
+
+#[test]
+fn a_note_comes_first_and_its_answer_does_not_repeat_it() {
+    let long = "It is half a minute, in src/config.py:4.\n\nMuch more follows.";
+    let (project, _model) = scripted([says(long), says("It guards src/config.py:4.\n\nMore.")]);
+    let mut profile = profiles::panel();
+    profile["capabilities"]["general"]["markdown"] = json!({"parser": "marked"});
+    let mut editor = Editor::start(&project, profile);
+    editor.edit("src/config.py");
+    let thread = editor.ask_about("src/config.py", "REQUEST", QUESTION)["thread"].take();
+    project.run(&["notes", "save", thread.as_str().unwrap(), "timeout"]);
+    editor.save("src/config.py");
+
+    let hover = editor.hover_until("src/config.py", "REQUEST", "notes/timeout.md");
+    let hover = hover.as_str().unwrap();
+    assert!(hover.starts_with("It is half a minute, in config.py:4.\n\nNote "), "{hover}");
+    assert!(hover.matches("half a minute").count() == 1 && !hover.contains("Much"), "{hover}");
+
+    editor.ask_about("src/config.py", "REQUEST", "Why?");
+    let hover = editor.hover("src/config.py", "REQUEST");
+    assert!(
+        hover.as_str().unwrap().ends_with("It guards config.py:4.\n\nAnswer to *Why?*"),
+        "{hover}"
+    );
+}

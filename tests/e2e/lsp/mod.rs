@@ -2,6 +2,9 @@
 
 mod actions;
 mod ask;
+mod buffers;
+mod cursor;
+mod daily;
 mod documents;
 mod editor;
 mod editor_model;
@@ -17,6 +20,8 @@ mod reading;
 mod restart;
 mod settings;
 mod threads;
+mod tours;
+mod versions;
 
 use crate::support::model::{FakeModel, Step, says};
 use crate::support::project::Project;

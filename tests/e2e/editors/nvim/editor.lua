@@ -186,6 +186,50 @@ function editor.finish()
   editor.quit()
 end
 
+--- The text that a window shows once its concealed signs are left out.
+function editor.unconcealed(name)
+  return editor.call(function(wanted)
+    local buffer = vim.fn.bufnr(wanted)
+    local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
+    local marks = vim.api.nvim_buf_get_extmarks(buffer, -1, 0, -1, { details = true })
+    table.sort(marks, function(a, b)
+      return a[3] > b[3]
+    end)
+    for _, mark in ipairs(marks) do
+      local row, from, look = mark[2] + 1, mark[3], mark[4]
+      if look.conceal then
+        lines[row] = lines[row]:sub(1, from) .. lines[row]:sub(look.end_col + 1)
+      end
+    end
+    return table.concat(lines, '\n')
+  end, name)
+end
+
+--- Runs a program in the project, which must succeed.
+function editor.run(...)
+  local output = vim.fn.system({ ... })
+  assert(vim.v.shell_error == 0, output)
+end
+
+function editor.commit(message)
+  editor.run('git', 'add', '.')
+  editor.run(
+    'git',
+    '-c',
+    'user.name=Test',
+    '-c',
+    'user.email=t@example.org',
+    'commit',
+    '-m',
+    message
+  )
+end
+
+--- Changes a file on disk, as another program would.
+function editor.change(path, old, new)
+  vim.fn.writefile(vim.split(editor.read(path):gsub(old, new), '\n'), path)
+end
+
 --- A file's text on disk.
 function editor.read(path)
   return vim.uv.fs_stat(path) and table.concat(vim.fn.readfile(path), '\n') or ''

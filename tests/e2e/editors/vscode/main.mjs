@@ -5,7 +5,7 @@ import { citations } from './citations.mjs';
 import { conversation } from './conversation.mjs';
 import { firstRun } from './first-run.mjs';
 import { prompt } from './prompt.mjs';
-import { reading } from './reading.mjs';
+import { mending, reading } from './reading.mjs';
 import { review } from './review.mjs';
 import { subjects } from './subjects.mjs';
 import { withWorkbench } from './workbench.mjs';
@@ -28,6 +28,7 @@ await withWorkbench({ ASKBASE_WEB: 'true', ASKBASE_SEARXNG_URL: SCRIPTED_URL }, 
     firstRun,
     conversation,
     reading,
+    mending,
     prompt,
     subjects,
     review,

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { waitFor } from '../wait.mjs';
 
 /** Following a stream, a table in a narrow bar, and diagrams. */
@@ -41,4 +43,30 @@ export async function reading(code) {
 
   const fits = (view) => view.scrollWidth <= view.clientWidth;
   assert(await code.lastTurn.locator('table').evaluate(fits));
+
+  await code.click('Open large');
+  const tab = code.page.locator('.tab.active', { hasText: 'diagram' });
+  await tab.waitFor();
+  await code.run('View: Close Editor');
+  await waitFor(
+    'the large diagram to go',
+    async () => (await code.page.locator('iframe.webview').count()) === 1,
+  );
+}
+
+/** An answer that is being mended, a light citation, and an excerpt. */
+export async function mending(code) {
+  await code.ask('Show me the loop.');
+  await code.lastTurn.locator('.mending', { hasText: 'Mending citations' }).waitFor();
+  await code.sees('The first try is at');
+  writeFileSync(join(process.env.HOME, 'mend'), '');
+  await code.answered('It loops in client.py:7, and gives up (:11).');
+  assert.doesNotMatch(await code.lastTurn.innerText(), /first try|Mending/);
+
+  await code.lastTurn.locator('a.citation', { hasText: /^:11$/ }).click();
+  await code.isAt('client.py', 11);
+  const heading = code.lastTurn.locator('p:has(+ pre) > a.citation', { hasText: 'client.py:7-8' });
+  await code.lastTurn.locator('pre', { hasText: 'for _ in range(MAX_RETRIES):' }).waitFor();
+  await heading.click();
+  await code.isAt('client.py', 7);
 }

@@ -19,6 +19,13 @@ export async function review(code) {
   await waitFor('the change to be undone', () => onDisk('SECONDS = 30'));
   await code.lastTurn.locator('.proposal.pending').waitFor();
 
+  // The light bulb's Apply is Accept.
+  await code.open('src/client.py', 8);
+  await code.codeAction('Apply the change');
+  await waitFor('the change to be saved', () => onDisk('SECONDS = 60'));
+  await code.answerToast('Saved src/config.py', 'Undo');
+  await waitFor('the change to be undone', () => onDisk('SECONDS = 30'));
+
   await code.ask('Retry more often.');
   await code.answered('I propose nine.');
   await code.click('Reject');

@@ -24,7 +24,12 @@ async function questionBack(code) {
 async function ownRun(code) {
   await code.ask('Begin, and hang.');
   await code.sees('and then');
-  await code.newThread();
+
+  // Only the run on show is stopped.
+  await code.ask('Never finish.');
+  await code.sees('Still thinking');
+  await code.prompt.press('Escape');
+  await code.lastTurn.locator('.remark', { hasText: 'Cancelled.' }).waitFor();
   await code.reopen(/Begin, and hang.*running/);
   await code.answered('still being answered');
   await code.prompt.press('Escape');
@@ -47,8 +52,7 @@ async function terminalRun(code) {
 async function reload(code) {
   await code.ask('Before a reload: Begin, and hang.');
   await code.sees('and then');
-  await Promise.all([code.page.waitForEvent('load'), code.run('Developer: Reload Window')]);
-  await code.ready();
+  await code.reload();
   await code.answered(/Before a reload.*and then.*cancelled · partial · 1 verified/s);
   await code.lastTurn.locator('.steps summary').click();
   await code.lastTurn.locator('.step', { hasText: 'config.py' }).waitFor();

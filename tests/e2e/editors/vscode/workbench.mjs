@@ -115,6 +115,11 @@ class Workbench {
     await this.statusItem.waitFor();
   }
 
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+    await this.ready();
+  }
+
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }
