@@ -22,10 +22,13 @@ macro_rules! sourced {
 }
 pub(crate) use sourced;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// In JSON it is a plain string. The store keeps the blocks beside that.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Sourced {
     text: String,
     /// They may overlap: a diff's heading is about both of its sides.
+    #[serde(skip)]
     blocks: Vec<Block>,
 }
 
@@ -40,6 +43,16 @@ pub struct Block {
     /// It names a file or a folder, and holds nothing that is in it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_path_only: bool,
+}
+
+impl Block {
+    pub fn new(bytes: Range<usize>, path: &str, revision: Option<&str>) -> Self {
+        Self { bytes, path: path.into(), revision: revision.map(Into::into), is_path_only: false }
+    }
+
+    pub fn shifted(&self, offset: usize) -> Self {
+        Self { bytes: self.bytes.start + offset..self.bytes.end + offset, ..self.clone() }
+    }
 }
 
 /// A file's lines, the names in it, its outline, or a heading above those.
@@ -62,8 +75,7 @@ pub fn from_no_file(text: impl Display) -> Sourced {
 impl Sourced {
     /// Makes all of it depend on one more file.
     pub fn also_from(mut self, path: &str, revision: Option<&str>) -> Self {
-        let (bytes, revision) = (0..self.text.len(), revision.map(Into::into));
-        self.add_block(Block { bytes, path: path.into(), revision, is_path_only: false });
+        self.add_block(Block::new(0..self.text.len(), path, revision));
         self
     }
 
@@ -79,10 +91,7 @@ impl Sourced {
     pub fn push(&mut self, part: impl Into<Self>) {
         let (Self { text, blocks }, offset) = (part.into(), self.text.len());
         self.text.push_str(&text);
-        for block in blocks {
-            let bytes = block.bytes.start + offset..block.bytes.end + offset;
-            self.add_block(Block { bytes, ..block });
-        }
+        blocks.iter().for_each(|block| self.add_block(block.shifted(offset)));
     }
 
     pub fn part(&self, bytes: Range<usize>) -> Self {
@@ -103,6 +112,42 @@ impl Sourced {
 
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
+    }
+
+    /// Takes in blocks that were stored with this text.
+    pub fn add_blocks(&mut self, blocks: impl IntoIterator<Item = Block>) {
+        for block in blocks {
+            let Range { start, end } = block.bytes;
+            let bytes = self.floor_char_boundary(start)..self.ceil_char_boundary(end);
+            self.add_block(Block { bytes, ..block });
+        }
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.blocks.iter_mut().map(|block| &mut block.path)
+    }
+
+    /// Replaces ranges, which are in order and apart. The new text has the sources of the old.
+    pub fn replace_ranges(&mut self, edits: &[(Range<usize>, String)]) {
+        let (mut text, mut copied, mut new_ends) = (String::new(), 0, Vec::new());
+        for (old, new) in edits {
+            text.extend([&self.text[copied..old.start], new]);
+            new_ends.push(text.len());
+            copied = old.end;
+        }
+        self.text = text + &self.text[copied..];
+
+        // Where a place is now, if the first `count` edits begin before it.
+        let shifted = |at: usize, count: usize| match count.checked_sub(1) {
+            Some(last) => new_ends[last] + at.saturating_sub(edits[last].0.end),
+            None => at,
+        };
+        for Block { bytes: Range { start, end }, .. } in &mut self.blocks {
+            let before = edits.partition_point(|(old, _)| old.end <= *start);
+            let edit_start = edits.get(before).map_or(*start, |(old, _)| old.start);
+            *start = shifted(edit_start.min(*start), before);
+            *end = shifted(*end, edits.partition_point(|(old, _)| old.start < *end));
+        }
     }
 
     /// For [`sourced!`].
@@ -165,6 +210,18 @@ impl From<usize> for Sourced {
 impl From<u32> for Sourced {
     fn from(number: u32) -> Self {
         from_no_file(number)
+    }
+}
+
+impl From<Sourced> for String {
+    fn from(sourced: Sourced) -> Self {
+        sourced.text
+    }
+}
+
+impl PartialEq for Sourced {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
     }
 }
 

@@ -14,6 +14,7 @@ use super::run::Agent;
 use crate::answer::{Event, Pending, Question, Stop, TracedCall};
 use crate::citation::{Ledger, Shown};
 use crate::model::{Message, ToolCall, ToolResult, Turn};
+use crate::sourced::{Sourced, from_no_file};
 use crate::store::CallState;
 use crate::text::one_line;
 use crate::tools::{Context, Page, Purpose, ToolOutput, search_web};
@@ -28,19 +29,26 @@ const MAX_SUMMARY_CHARS: usize = 120;
 pub struct CallRecord {
     state: CallState,
     shown: Shown,
+    /// What a sub-agent was shown.
+    delegated: Vec<Sourced>,
     traced: Option<TracedCall>,
 }
 
 impl CallRecord {
-    pub fn answered(call: &ToolCall, (text, shown): (String, Shown)) -> Self {
+    pub fn answered(call: &ToolCall, (text, shown): (Sourced, Shown)) -> Self {
         let (call_id, name) = (call.id.clone(), call.name.clone());
-        let result = ToolResult { call_id, name, text: text.trim_end().into(), is_error: false };
-        Self { state: CallState::Done(result), shown, traced: None }
+        let result = ToolResult {
+            call_id,
+            name,
+            text: text.part(0..text.trim_end().len()),
+            is_error: false,
+        };
+        Self { state: CallState::Done(result), shown, delegated: Vec::new(), traced: None }
     }
 
     fn waiting(call: &ToolCall, pending: Pending) -> Self {
         let state = CallState::Waiting { call: call.clone(), pending };
-        Self { state, shown: Shown::default(), traced: None }
+        Self { state, shown: Shown::default(), delegated: Vec::new(), traced: None }
     }
 }
 
@@ -133,8 +141,9 @@ impl Agent<'_> {
         (self.run.events)(Event::Result { id, is_error, ms });
 
         let mut record = record.unwrap_or_else(|error| {
-            let page = Page::of(self.window.result_bytes(1), &format!("{error:#}"));
-            CallRecord::answered(call, page.into_parts())
+            let text = error.downcast().unwrap_or_else(|other| from_no_file(format!("{other:#}")));
+            let page = Page::saying(self.window.result_bytes(1), text);
+            CallRecord::answered(call, (page.text().clone(), page.into_parts().1))
         });
         if let CallState::Done(result) = &mut record.state {
             result.is_error = is_error;
@@ -147,6 +156,7 @@ impl Agent<'_> {
     pub fn enter(&mut self, record: CallRecord) -> CallState {
         self.run.meter.totals.lock().trace.extend(record.traced);
         self.conversation.show(record.shown);
+        self.conversation.step.delegated.extend(record.delegated);
         record.state
     }
 
@@ -157,7 +167,7 @@ impl Agent<'_> {
         let fetched = cancel.run_until_cancelled(in_time(search_web::fetch(settings, query))).await;
         let (text, links) = fetched.ok_or_else(|| anyhow!(STOPPED))??;
         self.run.meter.totals.lock().links.extend(links);
-        Ok(Page::of(max_bytes, &text))
+        Ok(Page::saying(max_bytes, from_no_file(text)))
     }
 
     fn purpose(&self, call: &ToolCall) -> Option<Purpose> {
@@ -212,20 +222,23 @@ impl Agent<'_> {
                 self.search_web(&query, max_bytes).await?
             }
             ToolOutput::Web(query) => return Ok(CallRecord::waiting(call, Pending::Web { query })),
-            ToolOutput::Delegate(task) => {
-                return Ok(CallRecord::answered(call, self.delegate(task, max_bytes).await?));
-            }
+            ToolOutput::Delegate(task) => return self.delegate(call, task, max_bytes).await,
             ToolOutput::Plan(steps) => {
                 let text = format!("The user sees this plan:\n{}", steps.join("\n"));
                 self.emit(Event::Plan { steps });
-                Page::of(max_bytes, &text)
+                Page::saying(max_bytes, from_no_file(text))
             }
         };
-        Ok(CallRecord::answered(call, page.into_parts()))
+        Ok(CallRecord::answered(call, (page.text().clone(), page.into_parts().1)))
     }
 
     /// Hands up the sub-agent's summary, and only those lines that it cites.
-    fn delegate(&self, task: String, max_bytes: usize) -> BoxFuture<'_, Result<(String, Shown)>> {
+    fn delegate<'a>(
+        &'a self,
+        call: &'a ToolCall,
+        task: String,
+        max_bytes: usize,
+    ) -> BoxFuture<'a, Result<CallRecord>> {
         Box::pin(async move {
             let question = Question { text: task, ..Question::default() };
             let mut agent = Agent::new(self.run, question, Default::default(), None);
@@ -235,8 +248,11 @@ impl Agent<'_> {
                 bail!("The sub-agent gave no answer. {why}");
             }
 
-            let (text, _) = Page::of(max_bytes, &format!("{}\n{why}", checked.text)).into_parts();
-            Ok((text, agent.conversation.ledger.backing(&checked)))
+            let report = from_no_file(format!("{}\n{why}", checked.text));
+            let text = Page::saying(max_bytes, report).text().clone();
+            let record =
+                CallRecord::answered(call, (text, agent.conversation.ledger.backing(&checked)));
+            Ok(CallRecord { delegated: agent.conversation.unstored_texts(), ..record })
         })
     }
 }

@@ -8,8 +8,9 @@ use std::mem;
 use std::sync::Arc;
 
 use crate::answer::Span;
-use crate::citation::{Ledger, Shown};
+use crate::citation::{Checked, Ledger, Shown};
 use crate::model::{BYTES_PER_TOKEN, Message};
+use crate::sourced::{Sourced, from_no_file, sourced};
 use crate::store::{Paused, Step};
 
 #[derive(Default)]
@@ -74,10 +75,16 @@ impl Conversation {
     }
 
     /// Starts again from one message. Lines that were never sent count as seen only if `shown` has them.
-    pub fn restart(&mut self, text: String, shown: Shown) {
+    pub fn restart(&mut self, text: Sourced, shown: Shown) {
         self.forget();
-        self.step = Step { restart: true, told: mem::take(&mut self.step.told), ..Step::default() };
+        let (delegated, told) = (self.unstored_texts(), mem::take(&mut self.step.told));
+        self.step = Step { restart: true, delegated, told, ..Step::default() };
         self.push(Message::user(text), shown);
+    }
+
+    /// The text from files that no stored step holds. For a sub-agent, that is all it was shown.
+    pub fn unstored_texts(&self) -> Vec<Sourced> {
+        self.step.texts().filter(|text| !text.blocks().is_empty()).cloned().collect()
     }
 
     /// An estimate of the next request's size that errs on the high side.
@@ -104,9 +111,11 @@ impl Conversation {
     }
 
     /// Keeps a local answer, so that a model can take the thread up later.
-    pub fn tell_of_local_answer(&mut self, question: &str, text: &str) {
-        let text = format!(
-            "# Earlier question\n{question}\n\nIt was answered by a local search, with this:\n{text}"
+    pub fn tell_of_local_answer(&mut self, question: &str, answer: &Checked) {
+        let text = sourced!(
+            "# Earlier question\n{}\n\nIt was answered by a local search, with this:\n{}",
+            from_no_file(question),
+            answer.sourced_text()
         );
         self.push(Message::user(text), Shown::default());
     }

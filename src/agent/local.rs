@@ -9,9 +9,10 @@ use super::compose::{self, paragraph};
 use super::conclusion::Conclusion;
 use crate::answer::{CitedCommit, Events, Question, Status};
 use crate::citation::Checked;
-use crate::markdown::{code_span, fenced};
+use crate::markdown::code_span;
 use crate::search::outline::Kind;
 use crate::search::{FileMatches, Imported, last_name};
+use crate::sourced::{from_no_file, sourced};
 use crate::text::pattern;
 use crate::tools::Context;
 use crate::tools::pieces::Piece;
@@ -65,7 +66,10 @@ pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Op
     }
     paragraph(
         &mut answer,
-        &format!("Local answer, with no model: {} is defined in {places}.", code_span(symbol)),
+        from_no_file(format!(
+            "Local answer, with no model: {} is defined in {places}.",
+            code_span(symbol)
+        )),
     );
 
     for (position, (document, it)) in found.iter().enumerate().take(MAX_DEFINITIONS_LISTED) {
@@ -81,8 +85,9 @@ pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Op
     if found.len() > MAX_DEFINITIONS_LISTED {
         paragraph(
             &mut answer,
-            &format!(
-                "Only the first {MAX_DEFINITIONS_LISTED} are listed: qualify the name, as in `Class.method`."
+            sourced!(
+                "Only the first {} are listed: qualify the name, as in `Class.method`.",
+                MAX_DEFINITIONS_LISTED
             ),
         );
     }
@@ -103,7 +108,7 @@ fn add_blind_spots(answer: &mut Checked, symbol: &str, context: &Context) -> Res
     }
 
     if let Some(caveat) = skipped.caveat() {
-        paragraph(answer, &caveat);
+        paragraph(answer, from_no_file(caveat));
     }
     Ok(())
 }
@@ -116,7 +121,7 @@ pub fn evidence(question: &Question, context: &Context, events: &Events) -> Resu
         let gap = |why| {
             format!("{} may come from a package that cannot be read. {why}.", code_span(&name))
         };
-        evidence.gaps.extend(imported.unread.iter().map(gap));
+        evidence.gaps.extend(imported.unread.iter().map(gap).map(from_no_file));
     }
 
     let mut answer = Checked::default();
@@ -130,7 +135,7 @@ pub fn evidence(question: &Question, context: &Context, events: &Events) -> Resu
         Subject::Changes => "the changes, from git",
         Subject::History => "the history of this code, from git",
     };
-    paragraph(&mut answer, &format!("Local answer, with no model: {headline}."));
+    paragraph(&mut answer, sourced!("Local answer, with no model: {}.", headline));
     let search = if nothing_found { &evidence.searched } else { &evidence.absent };
     for remark in search.iter().chain(&evidence.gaps) {
         paragraph(&mut answer, remark);
@@ -139,7 +144,7 @@ pub fn evidence(question: &Question, context: &Context, events: &Events) -> Resu
     for section in &evidence.sections {
         let has_own_heading = matches!(section.body, Body::Story(..));
         if (evidence.sections.len() > 1 || nothing_found) && !has_own_heading {
-            paragraph(&mut answer, &format!("**{}**", section.title));
+            paragraph(&mut answer, sourced!("**{}**", &section.title));
         }
         add_section(&mut answer, section);
     }
@@ -168,8 +173,8 @@ fn add_section(answer: &mut Checked, section: &Section) {
             story::add(answer, story);
         }
         Body::Text(page) => {
-            let (text, shown) = page.clone().into_parts();
-            paragraph(answer, &fenced("", text.trim_end()));
+            compose::page(answer, page);
+            let (_, shown) = page.clone().into_parts();
             let cited = |id| CitedCommit { id, status: Status::Verified };
             answer.commits.extend(shown.commits.into_iter().map(cited));
         }

@@ -29,7 +29,8 @@ use anyhow::{Result, anyhow};
 
 use crate::answer::{Answer, AnswerKind, Event, Events, Question};
 use crate::model::Model;
-use crate::store::{Recording, Step};
+use crate::redaction::RedactedThread;
+use crate::store::Recording;
 use crate::tools::Context;
 use blocking::{STOPPED, blocking};
 pub use briefing::NamedVersions;
@@ -47,7 +48,7 @@ pub struct Job {
     pub model: Option<Arc<dyn Model>>,
     pub context: Context,
     /// The thread so far.
-    pub steps: Vec<Step>,
+    pub thread: RedactedThread,
     /// What is known before the run, such as its thread and question.
     pub answer: Answer,
     /// The hold on the thread, or why this run cannot be stored.
@@ -56,9 +57,10 @@ pub struct Job {
 }
 
 pub async fn answer(job: Job) -> Answer {
-    let Job { question, named, model, mut context, steps, answer, begun, events } = job;
+    let Job { question, named, model, mut context, thread, answer, begun, events } = job;
     events(Event::Started { thread: answer.thread.clone(), index: answer.index });
 
+    let steps = thread.into_steps();
     let has_renamed_paths = steps.iter().any(|step| step.has_renamed_paths);
     let (mut conversation, paused) = Conversation::resume(steps);
     if has_renamed_paths {
@@ -98,7 +100,7 @@ pub async fn answer(job: Job) -> Answer {
             };
             let end = end.unwrap_or_else(failed);
             journal.answer.model = None;
-            conversation.tell_of_local_answer(&question.text, &end.checked.text);
+            conversation.tell_of_local_answer(&question.text, &end.checked);
             return journal.finish(conversation, end);
         }
     };

@@ -7,6 +7,7 @@ use crate::citation::follow::anchor_all;
 use crate::citation::{Checked, Ledger, Quoting, check};
 use crate::markdown::with_fence_closed;
 use crate::model::{Message, Turn};
+use crate::sourced::from_no_file;
 use crate::store::{Step, UnfinishedRun};
 use crate::text::pattern;
 use crate::workspace::View;
@@ -44,7 +45,7 @@ pub fn fill_in(answer: &mut Answer, run: &UnfinishedRun, steps: Vec<Step>, view:
     // The kind is stored as `Model` together with the first step, which holds the question.
     let is_question_stored = answer.kind == AnswerKind::Model || paused.is_some();
     let messages = match (is_question_stored, checked.text.is_empty()) {
-        (false, _) => vec![Message::user(&answer.question)],
+        (false, _) => vec![Message::user(from_no_file(&answer.question))],
         (true, false) => vec![as_message(&run.text)],
         (true, true) => Vec::new(),
     };

@@ -8,6 +8,7 @@ use super::run::Agent;
 use crate::answer::Pending;
 use crate::citation::Shown;
 use crate::model::Message;
+use crate::sourced::from_no_file;
 use crate::store::{CallState, Paused};
 
 impl Agent<'_> {
@@ -28,7 +29,7 @@ impl Agent<'_> {
         }
 
         self.conversation.news_told();
-        let text = mem::take(&mut self.conversation.news).join("\n");
+        let text = from_no_file(mem::take(&mut self.conversation.news).join("\n"));
         self.conversation.push(Message::User { results, text }, Shown::default());
         None
     }
@@ -55,7 +56,7 @@ impl Agent<'_> {
                         format!("The user declined this search, and said: {reply}")
                     }
                 };
-                Ok(CallRecord::answered(call, (text, Shown::default())))
+                Ok(CallRecord::answered(call, (from_no_file(text), Shown::default())))
             };
             let record = self.traced(call, work).await;
             *state = self.enter(record);

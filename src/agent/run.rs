@@ -13,6 +13,7 @@ use super::window::Window;
 use crate::answer::{Event, Events, Question, Stop};
 use crate::citation::{Checked, Quoting, Shown, check};
 use crate::model::{Delta, Ending, Failure, Message, Model, Profile, Reply, Request, Turn};
+use crate::sourced::{Sourced, from_no_file};
 use crate::store::Paused;
 use crate::tools::Context;
 
@@ -151,8 +152,9 @@ impl<'a> Agent<'a> {
     /// Adds the question and its briefing to the conversation.
     async fn open(&mut self) -> Result<(), EarlyStop> {
         let briefed = self.opening().await;
-        let (text, shown) =
-            briefed.clone().unwrap_or_else(|_| (self.question.text.clone(), Shown::default()));
+        let (text, shown) = briefed
+            .clone()
+            .unwrap_or_else(|_| (from_no_file(&self.question.text), Shown::default()));
 
         self.unanswered_at = Some(self.conversation.messages.len());
         self.conversation.push(Message::user(text), shown);
@@ -161,7 +163,7 @@ impl<'a> Agent<'a> {
         briefed.map(drop)
     }
 
-    pub async fn opening(&self) -> Result<(String, Shown), EarlyStop> {
+    pub async fn opening(&self) -> Result<(Sourced, Shown), EarlyStop> {
         let context = self.context(self.window.briefing_bytes(self.question.text.len()));
         let (question, reader) = (self.question.clone(), self.window.reader());
         let news = self.conversation.news.clone();
@@ -250,7 +252,7 @@ impl<'a> Agent<'a> {
     }
 
     fn say(&mut self, text: String) {
-        self.conversation.push(Message::user(text), Shown::default());
+        self.conversation.push(Message::user(from_no_file(text)), Shown::default());
     }
 
     fn tokens(&self) -> usize {

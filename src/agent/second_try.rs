@@ -8,6 +8,7 @@ use crate::answer::{Citation, Event};
 use crate::citation::Checked;
 use crate::model::Message;
 use crate::search::{Role, role};
+use crate::sourced::{from_no_file, sourced};
 use crate::tools::{Context, Page, find_code, pieces};
 
 /// About two functions, which a small model on a CPU reads in a minute or two.
@@ -33,13 +34,14 @@ impl Agent<'_> {
         };
 
         if !checked.faults.is_empty() {
-            let faults = checked.faults.join("\n");
-            page.line(format!(
-                "These citations failed the check:\n{faults}\nCorrect or drop them."
+            let faults = from_no_file(checked.faults.join("\n"));
+            page.say(sourced!(
+                "These citations failed the check:\n{}\nCorrect or drop them.",
+                faults
             ));
         }
-        let (text, shown) = page.into_parts();
-        let text = text + "Give the whole answer again, without remarking on this.";
+        let (text, shown) = (page.text().clone(), page.into_parts().1);
+        let text = sourced!("{}Give the whole answer again, without remarking on this.", text);
 
         self.emit(Event::Mending { why: why.into() });
         self.conversation.push(Message::user(text), shown);
@@ -69,7 +71,7 @@ impl Agent<'_> {
             let code = find_code::best_code(&ranking, context.max_bytes, context);
 
             let mut page = Page::new(2 * context.max_bytes);
-            page.line("You answered without reading the code. Rest your answer on these lines:");
+            page.say("You answered without reading the code. Rest your answer on these lines:");
             pieces::print(&mut page, &code);
             Ok((!ranking.weak && !code.is_empty()).then_some(page))
         };

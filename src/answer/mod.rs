@@ -6,6 +6,7 @@ mod citation;
 mod code_block;
 mod event;
 mod question;
+mod selections;
 mod span;
 
 use std::ops::AddAssign;
@@ -17,8 +18,10 @@ pub use self::citation::{Citation, CitedCommit, State, Status};
 pub use self::code_block::CodeBlock;
 pub use self::event::{Event, Events};
 pub use self::question::{Cursor, Intent, Question};
+pub use self::selections::Selections;
 pub use self::span::{Passage, Revision, Span};
 use crate::markdown::fenced;
+use crate::sourced::Block;
 use crate::text::counted;
 
 /// The result of one question, whether or not the run reached its end.
@@ -71,6 +74,12 @@ pub struct Answer {
     /// Where askbase itself put a file's lines into the text.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub code_blocks: Vec<CodeBlock>,
+    /// Which file each of askbase's own quotes and names in the text came from.
+    #[serde(skip)]
+    pub blocks: Vec<Block>,
+    /// Those of its thread.
+    #[serde(skip)]
+    pub selections: Selections,
     /// Commits that the text names.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub commits: Vec<CitedCommit>,

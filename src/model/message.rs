@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::sourced::Sourced;
+
 /// One side's part of a conversation. Two user messages may follow each other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "role", rename_all = "snake_case")]
@@ -15,13 +17,14 @@ pub enum Message {
         #[serde(default)]
         results: Vec<ToolResult>,
         #[serde(default)]
-        text: String,
+        #[schemars(with = "String")]
+        text: Sourced,
     },
     Assistant(Turn),
 }
 
 impl Message {
-    pub fn user(text: impl Into<String>) -> Self {
+    pub fn user(text: impl Into<Sourced>) -> Self {
         Self::User { results: Vec::new(), text: text.into() }
     }
 
@@ -42,7 +45,7 @@ impl Message {
 pub(super) fn with_text_apart_from_results(messages: Vec<Message>) -> Vec<Message> {
     let parts = |message| match message {
         Message::User { results, text } if !results.is_empty() && !text.is_empty() => vec![
-            Message::User { results, text: String::new() },
+            Message::User { results, text: Sourced::default() },
             Message::Assistant(Turn { text: "I have read the results.".into(), ..Turn::default() }),
             Message::user(text),
         ],
@@ -102,14 +105,15 @@ impl ToolCall {
 pub struct ToolResult {
     pub call_id: String,
     pub name: String,
-    pub text: String,
+    #[schemars(with = "String")]
+    pub text: Sourced,
     pub is_error: bool,
 }
 
 impl ToolResult {
     /// The text, for a reader that gets no error flag.
     pub(super) fn flagged_text(self) -> String {
-        if self.is_error { format!("Error: {}", self.text) } else { self.text }
+        if self.is_error { format!("Error: {}", self.text) } else { self.text.into() }
     }
 }
 

@@ -1,26 +1,37 @@
-//! Which of the files that a thread has quoted are hidden today.
+//! Which of the files that a thread has quoted or listed are hidden today.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::rows::{file_of_heading, text_of_row};
-use super::thread::ThreadParts;
+use super::thread::UnredactedThread;
 use crate::config::{Settings, WORKSPACE_FILE};
 use crate::git;
+use crate::sourced::{Block, Sourced};
 use crate::tools::path_argument;
 use crate::workspace::{Buffers, FileError, Hidden, View, Workspace, work_tree};
 
 /// A workspace path, with the revision at which it was read.
 type Quoted<'a> = (&'a str, Option<&'a str>);
 
-pub struct HiddenFiles(BTreeSet<(String, Option<String>)>);
+pub struct HiddenFiles {
+    quoted: BTreeSet<(String, Option<String>)>,
+    listed: BTreeSet<String>,
+}
 
 impl HiddenFiles {
-    pub fn of(thread: ThreadParts<'_>, view: &View, settings: &Settings) -> Self {
+    pub fn of(
+        thread: &UnredactedThread,
+        printed: &[Sourced],
+        view: &View,
+        settings: &Settings,
+    ) -> Self {
         // A file's folder may have left the workspace. Its own project's rules still count.
         let mut by_project = BTreeMap::<Option<&Path>, Vec<Quoted<'_>>>::new();
         let traced = traced_reads(thread);
+        let blocks = printed.iter().flat_map(Sourced::blocks);
+        let (entries, blocks): (Vec<_>, Vec<_>) = blocks.partition(|block| block.is_path_only);
         let mut quoted = quoted_files(thread);
+        quoted.extend(blocks.iter().map(|block| (block.path.as_str(), block.revision.as_deref())));
         quoted.extend(traced.iter().map(|path| (path.as_str(), None)));
         for file in quoted {
             let is_outside =
@@ -41,28 +52,30 @@ impl HiddenFiles {
         }
 
         let owned = |(path, revision): Quoted<'_>| (path.into(), revision.map(Into::into));
-        Self(hidden.into_iter().map(owned).collect())
+        let listed: BTreeSet<_> = entries.iter().map(|entry| &entry.path).collect();
+        let listed = listed.into_iter().filter(|path| is_hidden(view, path)).cloned().collect();
+        Self { quoted: hidden.into_iter().map(owned).collect(), listed }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.quoted.is_empty() && self.listed.is_empty()
+    }
+
+    /// Whether the thread holds more of a hidden file than its path.
+    pub fn any_was_quoted(&self) -> bool {
+        !self.quoted.is_empty()
     }
 
     pub fn hides(&self, path: &str, revision: Option<&str>) -> bool {
-        self.0.contains(&(path.trim_start_matches("./").into(), revision.map(Into::into)))
+        self.quoted.contains(&(path.trim_start_matches("./").into(), revision.map(Into::into)))
     }
 
-    pub fn hides_heading(&self, line: &str) -> bool {
-        file_of_heading(line).is_some_and(|(path, revision)| self.hides(path, revision))
-    }
-
-    /// Whether a line lists a hidden file's definitions, as in `src/pool.py: Pool.acquire 40-88`.
-    pub fn hides_list_of_places(&self, line: &str) -> bool {
-        line.split_once(": ").is_some_and(|(path, _)| self.paths().any(|hidden| hidden == path))
+    pub fn hides_block(&self, block: &Block) -> bool {
+        self.hides(&block.path, block.revision.as_deref()) || self.listed.contains(&block.path)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(path, _)| path.as_str())
+        self.quoted.iter().map(|(path, _)| path.as_str())
     }
 }
 
@@ -89,25 +102,20 @@ fn hidden_among<'a>(files: Vec<Quoted<'a>>, view: &View) -> Vec<Quoted<'a>> {
     hidden
 }
 
-fn quoted_files(thread: ThreadParts<'_>) -> BTreeSet<Quoted<'_>> {
+fn quoted_files(thread: &UnredactedThread) -> BTreeSet<Quoted<'_>> {
     let mut files = BTreeSet::new();
     files.extend(thread.seen().map(|seen| (seen.path.as_str(), seen.revision.as_deref())));
     files.extend(thread.proposals.iter().map(|proposal| (proposal.path.as_str(), None)));
 
-    for answer in thread.answers {
+    for answer in &thread.answers {
         let cited = answer.citations.iter().filter(|citation| citation.is_checked());
         files.extend(cited.map(|it| (it.span.path.as_str(), it.revision.as_deref())));
-
-        // A local answer may hold a diff, which has no citations.
-        if answer.text.lines().any(|line| text_of_row(line).is_some()) {
-            files.extend(answer.text.lines().filter_map(file_of_heading));
-        }
     }
     files
 }
 
-/// Only the trace tells what a sub-agent read.
-fn traced_reads(thread: ThreadParts<'_>) -> Vec<String> {
+/// In a thread of version 1 or 2, only the trace tells what a sub-agent read.
+fn traced_reads(thread: &UnredactedThread) -> Vec<String> {
     let calls = thread.answers.iter().flat_map(|answer| &answer.trace);
     let reads = calls.filter(|call| call.tool == "read_file" && !call.is_error);
     reads.filter_map(|call| path_argument(&call.input)).collect()

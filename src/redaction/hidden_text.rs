@@ -1,7 +1,6 @@
-//! Finds the text of hidden files wherever it stands in a thread, and leaves it out.
+//! Finds a hidden file's text in the model's own words, which have no sources.
 //!
-//! askbase's own rows are told by their heading or their text. A model quotes more freely, so its
-//! prose also loses each phrase and each telling word that only a hidden file had.
+//! They lose each line, each phrase and each telling word that only a hidden file had.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -9,9 +8,8 @@ use std::ops::Range;
 use regex::Match;
 
 use super::hidden_files::HiddenFiles;
-use super::rows::{is_under_heading, text_of_row};
-use super::thread::ThreadParts;
-use crate::answer::{Answer, AnswerKind, Citation, Stop};
+use super::thread::{UnredactedThread, unnumbered};
+use crate::sourced::{Block, Sourced};
 use crate::text::pattern;
 
 /// What the model and the user see in place of hidden text.
@@ -40,9 +38,9 @@ struct Vocabulary {
 }
 
 impl HiddenText {
-    pub fn of(thread: ThreadParts<'_>, files: &HiddenFiles) -> Self {
+    pub fn of(thread: &UnredactedThread, printed: &[Sourced], files: &HiddenFiles) -> Self {
         let mut text = Self::default();
-        if files.is_empty() {
+        if !files.any_was_quoted() {
             return text;
         }
 
@@ -54,13 +52,14 @@ impl HiddenText {
             }
             text.visible.add(&seen.path);
         }
-        for proposal in thread.proposals {
+        for proposal in &thread.proposals {
             let is_hidden = files.hides(&proposal.path, None);
             let after = is_hidden.then_some(&proposal.after);
             proposal.before.iter().chain(after).for_each(|file| text.side(is_hidden).add(file));
         }
-        for answer in thread.answers {
-            text.add_local_answer(answer, files);
+        printed.iter().for_each(|printed| text.add_blocks(printed, thread, files));
+        for answer in &thread.answers {
+            answer.citations.iter().for_each(|citation| text.visible.add(&citation.label()));
             text.visible.add(&answer.question);
         }
         files.paths().chain([LEFT_OUT]).for_each(|own_words| text.visible.add(own_words));
@@ -71,48 +70,35 @@ impl HiddenText {
         if is_hidden { &mut self.hidden } else { &mut self.visible }
     }
 
-    /// The lines that askbase itself put in an answer are in no ledger.
-    fn add_local_answer(&mut self, answer: &Answer, files: &HiddenFiles) {
-        for citation in &answer.citations {
-            let is_hidden = files.hides(&citation.span.path, citation.revision.as_deref());
-            if is_hidden || answer.kind == AnswerKind::Local {
-                excerpts(answer, citation).for_each(|excerpt| self.side(is_hidden).add(excerpt));
-            }
-            self.visible.add(&citation.label());
-        }
+    fn add_blocks(&mut self, text: &Sourced, thread: &UnredactedThread, files: &HiddenFiles) {
+        text.blocks().iter().for_each(|block| self.visible.add(&block.path));
 
-        let mut is_hidden = None;
-        for line in answer.text.lines() {
-            match text_of_row(line).zip(is_hidden) {
-                Some((text, is_hidden)) => self.side(is_hidden).add(text),
-                None if line.starts_with("## ") => is_hidden = Some(files.hides_heading(line)),
-                None => {}
+        let is_proposed = |block: &Block| thread.proposals.iter().any(|it| it.path == block.path);
+        let blocks = text.blocks().iter().filter(|block| !block.is_path_only);
+        let (doubtful, visible): (Vec<_>, Vec<_>) =
+            blocks.partition(|block| files.hides_block(block) || is_proposed(block));
+
+        for block in doubtful.iter().filter(|block| files.hides_block(block)) {
+            text[block.bytes.clone()].lines().for_each(|line| self.hidden.add(unnumbered(line)));
+        }
+        for Block { bytes, .. } in visible {
+            let is_apart = |it: &&Block| it.bytes.end <= bytes.start || bytes.end <= it.bytes.start;
+            if doubtful.iter().all(is_apart) {
+                text[bytes.clone()].lines().for_each(|line| self.visible.add(unnumbered(line)));
             }
         }
     }
 
-    pub fn remove_from(&self, text: &str, files: &HiddenFiles) -> String {
-        if files.is_empty() {
-            return text.to_owned();
+    pub fn remove_from(&self, line: &str) -> String {
+        match line {
+            _ if self.hidden.whole.is_empty() => line.to_owned(),
+            _ if self.is_hidden_line(line) => LEFT_OUT.to_owned(),
+            _ => self.without_quotes(line),
         }
-
-        let mut kept: Vec<String> = Vec::new();
-        let mut in_hidden_file = false;
-        for line in text.split('\n') {
-            in_hidden_file =
-                files.hides_heading(line) || (in_hidden_file && is_under_heading(line));
-            let is_left_out =
-                in_hidden_file || files.hides_list_of_places(line) || self.is_hidden_line(line);
-            let line = if is_left_out { LEFT_OUT.into() } else { self.without_quotes(line) };
-            if line != LEFT_OUT || kept.last() != Some(&line) {
-                kept.push(line);
-            }
-        }
-        kept.join("\n")
     }
 
     fn is_hidden_line(&self, line: &str) -> bool {
-        let text = text_of_row(line).unwrap_or(line).trim();
+        let text = unnumbered(line).trim();
         let spellings = [text, text.trim_start_matches(['+', '-', '>', ' '])];
         text.contains(char::is_alphanumeric)
             && !spellings.iter().any(|text| self.visible.whole.contains(*text))
@@ -183,21 +169,6 @@ impl Vocabulary {
     fn has_part(&self, text: &str) -> bool {
         self.whole.iter().any(|line| line.contains(text))
     }
-}
-
-/// What askbase printed after a citation: a title, a line in brackets, or a
-/// block of code.
-fn excerpts<'a>(answer: &'a Answer, citation: &'a Citation) -> impl Iterator<Item = &'a str> {
-    // A run that stops short lists what it had found.
-    let is_own = answer.kind == AnswerKind::Local || answer.stop != Stop::Complete;
-    citation.mentions.iter().filter(move |_| is_own).flat_map(|mention| {
-        let mut lines = answer.text.get(mention.end..).unwrap_or_default().lines();
-        let code_spans = lines.next().unwrap_or_default().split('`').skip(1).step_by(2);
-
-        let opening = lines.next().unwrap_or_default();
-        let fence = &opening[..opening.len() - opening.trim_start_matches('`').len()];
-        code_spans.chain(lines.take_while(move |line| !fence.is_empty() && *line != fence))
-    })
 }
 
 /// Names, numbers and addresses, such as `MAX_RETRIES`, `4200.50` or `ann@example.com`.

@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use super::rows::{file_of_heading, text_of_row};
-use super::thread::ThreadParts;
+use super::thread::{UnredactedThread, unnumbered};
 use crate::citation::Seen;
+use crate::sourced::Sourced;
 use crate::workspace::View;
 use crate::workspace::secrets::{self, MASK};
 
@@ -20,7 +20,7 @@ const MIN_UNIQUE_LETTERS: usize = 10;
 pub struct NewMasks(Vec<(String, String)>);
 
 impl NewMasks {
-    pub fn of(thread: ThreadParts<'_>, view: &View) -> Self {
+    pub fn of(thread: &UnredactedThread, printed: &[Sourced], view: &View) -> Self {
         let mut found = Replacements::default();
         thread.seen().for_each(|seen| found.search_seen(seen, view));
         thread.proposals.iter().flat_map(|it| &it.before).for_each(|file| found.search(file));
@@ -28,11 +28,12 @@ impl NewMasks {
         // Rows that the ledger has were searched above, in their own file's context.
         let seen: HashSet<&str> =
             thread.seen().flat_map(|it| &it.lines).map(|it| it.trim()).collect();
-        for text in thread.texts() {
-            let lines = text.lines().filter(|line| file_of_heading(line).is_none());
-            let lines = lines.map(|line| match text_of_row(line) {
-                Some(text) if seen.contains(text) => "",
-                row => row.unwrap_or(line),
+        for text in printed.iter().map(|text| &**text).chain(thread.prose()) {
+            let lines = text.lines().map(|line| match unnumbered(line) {
+                row if row != line && seen.contains(row) => "",
+                // A heading such as `## password.py:3` would read as a name and its value.
+                _ if line.starts_with("## ") => "",
+                text => text,
             });
             found.search(&lines.collect::<Vec<_>>().join("\n"));
         }

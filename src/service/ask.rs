@@ -8,9 +8,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Service, check_question};
 use crate::agent::{self, Job, NamedVersions};
-use crate::answer::{Answer, Events, Intent, Question, Stop};
+use crate::answer::{Answer, Events, Intent, Question, Selections, Stop};
 use crate::citation::follow::anchor;
-use crate::redaction::redact_diff;
+use crate::redaction::{RedactedThread, UnredactedThread, redact_diff};
 use crate::store::{Busy, new_thread_id};
 use crate::tools::{Context, TODAY};
 use crate::workspace::{View, secrets};
@@ -38,8 +38,7 @@ impl Service {
 
     /// Warns of each cited file that has changed since the run read it, in the view `then`.
     fn warn_of_edits(&self, answer: &mut Answer, then: &View) {
-        let now = self.workspace.view();
-        answer.selection.iter().for_each(|span| now.grant(&span.path));
+        let now = self.workspace.view_with(&answer.selections);
         let version = |view: &View, path| view.read_unstaged(path).ok().map(|it| it.version());
 
         let cited = answer.citations.iter().filter(|citation| citation.anchor.is_some());
@@ -61,11 +60,11 @@ impl Service {
             secrets::mask(console::strip_ansi_codes(&question.text).trim()).replace("\r\n", "\n");
 
         let model = self.model()?;
-        let mut earlier = self.earlier_answers(&question)?;
-        let view = Arc::new(self.view_for(&mut question, &earlier)?);
+        let stored = self.thread_so_far(&question)?;
+        let (view, selections) = self.view_for(&mut question, stored.selections())?;
         let mut answer = Answer {
             thread: question.thread.clone().unwrap_or_else(new_thread_id),
-            index: earlier.len(),
+            index: stored.answers.len(),
             question: question.text.clone(),
             selection: question.selection.clone(),
             selection_anchor: question.selection.as_ref().and_then(|span| {
@@ -73,17 +72,16 @@ impl Service {
                 Some(anchor(&document, span.start_line, span.end_line))
             }),
             model: model.as_ref().and(self.settings.model.clone()),
+            selections,
             stop: Stop::Running,
             ..Answer::default()
         };
 
-        let staging = self.staging(&answer.thread, &earlier, &view, model.is_some())?;
-        let steps = match &question.thread {
-            Some(thread) => self.redact(thread, &view, &mut earlier)?,
-            None => Vec::new(),
-        };
+        let staging = self.staging(&answer.thread, &stored.answers, &view, model.is_some())?;
+        let thread = RedactedThread::new(stored, &view, &self.settings);
+        let earlier = thread.answers();
         ensure!(
-            model.is_some() || steps.last().is_none_or(|step| step.paused.is_none()),
+            model.is_some() || thread.steps().last().is_none_or(|step| step.paused.is_none()),
             "this thread waits to go on with a model: name one with ASKBASE_MODEL"
         );
 
@@ -105,16 +103,16 @@ impl Service {
             Err(error) if error.is::<Busy>() => return Err(error),
             begun => begun,
         };
-        Ok(Job { question, named, model, context, steps, answer, begun, events })
+        Ok(Job { question, named, model, context, thread, answer, begun, events })
     }
 
-    /// The answers that a question follows. If another run begins after they are read, the store
-    /// notices their changed number, and refuses this one.
-    fn earlier_answers(&self, question: &Question) -> Result<Vec<Answer>> {
-        let Some(thread) = &question.thread else { return Ok(Vec::new()) };
-        let earlier = self.stored_answers(thread)?;
+    /// The thread that a question follows. If another run begins after it is read, the store
+    /// notices its further answer, and refuses this one.
+    fn thread_so_far(&self, question: &Question) -> Result<UnredactedThread> {
+        let Some(thread) = &question.thread else { return Ok(UnredactedThread::default()) };
+        let earlier = self.unredacted(thread)?;
 
-        if let Some(last) = earlier.last() {
+        if let Some(last) = earlier.answers.last() {
             let is_in_turn = question.reply_to.is_none_or(|index| index == last.index);
             ensure!(is_in_turn, "this thread has gone on since, so the reply was not sent");
             ensure!(last.stop != Stop::Running, Busy(thread.clone()));
@@ -123,18 +121,25 @@ impl Service {
     }
 
     /// The files that a run may see, which include whatever the user has selected in its thread.
-    fn view_for(&self, question: &mut Question, earlier: &[Answer]) -> Result<View> {
-        let view = self.workspace.view();
-        earlier.iter().flat_map(|answer| &answer.selection).for_each(|span| view.grant(&span.path));
+    fn view_for(
+        &self,
+        question: &mut Question,
+        earlier: Selections,
+    ) -> Result<(Arc<View>, Selections)> {
+        let path = question.selection.iter().map(|span| span.path.clone());
+        let view = self.workspace.view_with(&Selections::of(earlier.paths().cloned().chain(path)));
         fit_selection(question, &view)?;
-        Ok(view)
+
+        let place = question.selection.iter().flat_map(|span| view.locate(&span.path));
+        let uncovered = place.filter(|place| place.read_only).map(|place| place.path);
+        let selections = Selections::of(earlier.paths().cloned().chain(uncovered));
+        Ok((view.into(), selections))
     }
 }
 
 /// Checks the selection against the policy, and keeps it within its file.
 fn fit_selection(question: &mut Question, view: &View) -> Result<()> {
     let Some(span) = &mut question.selection else { return Ok(()) };
-    view.grant(&span.path);
     let document = view.read_unstaged(&span.path)?;
 
     let last = document.line_count().max(1);

@@ -8,10 +8,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Service;
-use crate::agent::partial;
 use crate::answer::Answer;
-use crate::redaction::{is_hidden, redact};
-use crate::store::StoredThread;
+use crate::redaction::RedactedThread;
 use crate::workspace::{Buffers, View};
 
 /// Opens each project once, however many of its threads are read.
@@ -84,22 +82,15 @@ impl Home {
     /// A thread's answers, under today's policy and masks.
     pub fn answers(&self, thread: &str) -> Result<Vec<Answer>> {
         let Self { service, view } = self;
-        let store = service.store()?;
-        if !store.is_ours(thread)? {
-            let StoredThread { mut answers, unfinished } = store.thread_as_written(thread)?;
-            if let Some((run, answer)) = unfinished.zip(answers.last_mut()) {
-                partial::fill_in_unchecked(answer, &run);
-            }
-            redact(&service.workspace.view(), &service.settings, &mut [], &mut answers, &[]);
-            return Ok(answers);
-        }
+        let thread = match service.store()?.is_ours(thread)? {
+            true => service.unredacted(thread)?,
+            false => service.unredacted_without_home(thread)?,
+        };
 
-        let mut answers = service.stored_answers(thread)?;
-        // A selection uncovers an ignored file for its own thread alone.
-        let uncovers =
-            answers.iter().flat_map(|it| &it.selection).any(|it| is_hidden(view, &it.path));
-        let own_view = uncovers.then(|| service.workspace.view());
-        service.redact(thread, own_view.as_ref().unwrap_or(view), &mut answers)?;
-        Ok(answers)
+        // Most threads have no selections, and share a view that remembers what it has read.
+        let selections = thread.selections();
+        let own_view = (!selections.is_empty()).then(|| service.workspace.view_with(&selections));
+        let view = own_view.as_ref().unwrap_or(view);
+        Ok(RedactedThread::new(thread, view, &service.settings).into_answers())
     }
 }

@@ -96,7 +96,10 @@ impl Service {
         // The retry could not start, and the comment would be lost with the proposal.
         if comment.is_some() {
             let is_running = |answer: &Answer| answer.stop == Stop::Running;
-            ensure!(!self.stored_answers(thread)?.iter().any(is_running), Busy(thread.to_owned()));
+            ensure!(
+                !self.unredacted(thread)?.answers.iter().any(is_running),
+                Busy(thread.to_owned())
+            );
         }
 
         let proposals = self.proposals_of(thread);

@@ -80,6 +80,8 @@ impl Service {
         Ok(ThreadList { threads, more: found.next().is_some(), lookups_left_out })
     }
 
+    /// It gives only the names of visible files, so the thread need not be redacted.
+    #[expect(clippy::disallowed_methods)]
     fn files_of(&self, row: &ThreadRow, homes: &mut Homes) -> Result<Vec<String>> {
         let home = if row.is_ours { &homes.own } else { homes.of(&row.id)? };
         let store = home.service.store()?;

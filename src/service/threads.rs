@@ -11,9 +11,9 @@ use crate::agent::partial;
 use crate::answer::Answer;
 use crate::citation::follow::RenameCache;
 use crate::proposal::ProposalStorage;
-use crate::redaction::redact;
-use crate::store::{Step, StoredThread};
-use crate::workspace::{View, secrets};
+use crate::redaction::{RedactedThread, UnredactedThread};
+use crate::store::StoredThread;
+use crate::workspace::secrets;
 
 impl Service {
     /// The id of the thread that was last asked in this work tree, and not in another of its
@@ -31,10 +31,10 @@ impl Service {
     /// The answers of a thread of this workspace's repositories. That of a run which has not ended
     /// holds its text so far.
     pub fn thread(&self, id: &str) -> Result<Vec<Answer>> {
-        let mut answers = self.stored_answers(id)?;
-        self.list_saved_notes(id, &mut answers)?;
-        self.redact(id, &self.workspace.view(), &mut answers)?;
-        Ok(answers)
+        let mut thread = self.unredacted(id)?;
+        self.list_saved_notes(id, &mut thread.answers)?;
+        let view = self.workspace.view_with(&thread.selections());
+        Ok(RedactedThread::new(thread, &view, &self.settings).into_answers())
     }
 
     /// The service of any thread's own project, unless its folders are gone.
@@ -58,21 +58,9 @@ impl Service {
         Ok(answers)
     }
 
-    /// Passes a thread's answers through today's policy and masks, and returns its steps likewise.
-    pub(super) fn redact(
-        &self,
-        id: &str,
-        view: &View,
-        answers: &mut [Answer],
-    ) -> Result<Vec<Step>> {
-        let store = self.store()?;
-        let mut steps = store.steps(id)?;
-        redact(view, &self.settings, &mut steps, answers, &store.load(id)?);
-        Ok(steps)
-    }
-
-    /// A thread's answers as they were stored, which must be redacted before they are shown.
-    pub(super) fn stored_answers(&self, id: &str) -> Result<Vec<Answer>> {
+    /// A thread of this workspace's repositories, with a killed run ended.
+    #[expect(clippy::disallowed_methods)]
+    pub(super) fn unredacted(&self, id: &str) -> Result<UnredactedThread> {
         let store = self.store()?;
         let StoredThread { mut answers, unfinished } = store.thread(id)?;
         let count = answers.len();
@@ -80,18 +68,28 @@ impl Service {
             (answer.index, answer.is_followed_up) = (index, index + 1 < count);
         }
         self.update_proposals(&mut answers)?;
-        let Some((run, answer)) = unfinished.zip(answers.last_mut()) else { return Ok(answers) };
 
-        let view = self.workspace.view();
-        answer.selection.iter().for_each(|span| view.grant(&span.path));
-        let last_step = partial::fill_in(answer, &run, store.steps(id)?, &view);
-        // The text stays in the run's file until this succeeds, so a failure loses nothing.
-        if !run.is_alive
-            && let Err(error) = store.end_killed_run(&run.name, &last_step, answer)
-        {
-            answer.warnings.push(format!("This thread cannot go on yet: {error:#}"));
+        if let Some((run, answer)) = unfinished.zip(answers.last_mut()) {
+            let view = self.workspace.view_with(&answer.selections);
+            let last_step = partial::fill_in(answer, &run, store.steps(id)?, &view);
+            // The text stays in the run's file until this succeeds, so a failure loses nothing.
+            if !run.is_alive
+                && let Err(error) = store.end_killed_run(&run.name, &last_step, answer)
+            {
+                answer.warnings.push(format!("This thread cannot go on yet: {error:#}"));
+            }
         }
-        Ok(answers)
+        Ok(UnredactedThread { answers, steps: store.steps(id)?, proposals: store.load(id)? })
+    }
+
+    /// The answers of a thread whose project is gone.
+    #[expect(clippy::disallowed_methods)]
+    pub(super) fn unredacted_without_home(&self, id: &str) -> Result<UnredactedThread> {
+        let StoredThread { mut answers, unfinished } = self.store()?.thread_as_written(id)?;
+        if let Some((run, answer)) = unfinished.zip(answers.last_mut()) {
+            partial::fill_in_unchecked(answer, &run);
+        }
+        Ok(UnredactedThread { answers, ..UnredactedThread::default() })
     }
 
     /// Whether a thread of any repository is stored.
@@ -102,5 +100,14 @@ impl Service {
     /// Deletes any thread.
     pub fn delete_thread(&self, id: &str) -> Result<()> {
         self.store()?.delete(id)
+    }
+}
+
+impl crate::workspace::Workspace {
+    /// The view of a thread, which may also read the files that its user has selected in.
+    pub fn view_with(&self, selections: &crate::answer::Selections) -> crate::workspace::View {
+        let view = self.view();
+        selections.paths().for_each(|path| view.grant(path));
+        view
     }
 }

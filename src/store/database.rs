@@ -11,7 +11,11 @@ use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use crate::config;
 
 /// Each raises the database's version by one. A released migration never changes.
-const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 const BUSY_WAIT: Duration = Duration::from_secs(10);
 /// A database up to this size is checked whole before a process first writes to it. In a larger
 /// one that would delay each question, so damage is found when it is reached.

@@ -11,8 +11,10 @@ mod listing;
 mod proposals;
 mod recording;
 mod run_files;
+mod sources;
 mod step;
 mod version_1;
+mod version_2;
 
 use std::path::PathBuf;
 
@@ -29,7 +31,7 @@ pub use recording::{Busy, Recording};
 use run_files::RunFiles;
 pub use step::{CallState, Paused, Spent, Step};
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Selections};
 use crate::clones::root_name;
 use crate::workspace::Root;
 
@@ -78,7 +80,10 @@ impl Store {
     pub fn thread(&self, id: &str) -> Result<StoredThread> {
         self.in_thread(id, |db, layout| {
             read_thread(db, id, |answer, roots| {
-                answer.paths_mut().for_each(|path| *path = layout.locate(roots, path).path);
+                let today = |path: &String| layout.locate(roots, path).path;
+                answer.paths_mut().for_each(|path| *path = today(path));
+                answer.blocks.iter_mut().for_each(|block| block.path = today(&block.path));
+                answer.selections = Selections::of(answer.selections.paths().map(today));
             })
         })
     }
@@ -91,13 +96,18 @@ impl Store {
     /// The messages keep the paths that they were sent with.
     pub fn steps(&self, thread: &str) -> Result<Vec<Step>> {
         self.in_thread(thread, |db, layout| {
-            let sql = "SELECT json, roots FROM steps WHERE thread = ? ORDER BY position";
-            rows(db, sql, thread, |step: &mut Step, roots| {
+            let sql = "SELECT * FROM steps WHERE thread = ? ORDER BY position";
+            rows(db, sql, thread, |step: &mut Step, roots, row| {
+                sources::restore_step(step, row.get_ref("sources")?.as_str_or_null()?)?;
+                for path in step.texts_mut().flat_map(|text| text.paths_mut()) {
+                    *path = layout.locate(roots, path).path;
+                }
                 for seen in &mut step.shown.lines {
                     let path = layout.locate(roots, &seen.path).path;
                     step.has_renamed_paths |= path != seen.path;
                     seen.path = path;
                 }
+                Ok(())
             })
         })
     }
@@ -154,17 +164,18 @@ impl Store {
     }
 }
 
-/// Parses the `json` column of a thread's rows. `rename` gets each with its `roots` column.
+/// Parses the `json` column of a thread's rows. `complete` gets each with its `roots` and its row.
 fn rows<T: DeserializeOwned>(
     db: &Connection,
     sql: &str,
     thread: &str,
-    rename: impl Fn(&mut T, &str),
+    complete: impl Fn(&mut T, &str, &Row<'_>) -> Result<()>,
 ) -> Result<Vec<T>> {
     let parse = |row: &Row<'_>| {
-        let mut parsed = serde_json::from_str(row.get_ref("json")?.as_str()?)
-            .with_context(|| format!("thread {thread} is damaged"))?;
-        rename(&mut parsed, row.get_ref("roots")?.as_str()?);
+        let damaged = || format!("thread {thread} is damaged");
+        let mut parsed =
+            serde_json::from_str(row.get_ref("json")?.as_str()?).with_context(damaged)?;
+        complete(&mut parsed, row.get_ref("roots")?.as_str()?, row).with_context(damaged)?;
         Ok(parsed)
     };
     db.prepare_cached(sql)?.query_and_then([thread], parse)?.collect()
@@ -175,8 +186,12 @@ fn read_thread(
     id: &str,
     rename: impl Fn(&mut Answer, &str),
 ) -> Result<StoredThread> {
-    let answers =
-        rows(db, "SELECT json, roots FROM answers WHERE thread = ? ORDER BY id", id, rename)?;
+    let sql = "SELECT * FROM answers WHERE thread = ? ORDER BY id";
+    let answers = rows(db, sql, id, |answer: &mut Answer, roots, row| {
+        sources::restore_answer(answer, row.get_ref("sources")?.as_str_or_null()?)?;
+        rename(answer, roots);
+        Ok(())
+    })?;
 
     // No run can begin or end during this transaction, so its files agree with the rows.
     let unfinished = unfinished_run(db, id)?.map(|name| {

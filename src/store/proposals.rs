@@ -22,9 +22,10 @@ impl ProposalStorage for Store {
     fn load(&self, thread: &str) -> Result<Vec<Proposal>> {
         self.in_thread(thread, |db, layout| {
             let sql = "SELECT json, roots FROM proposals WHERE thread = ? ORDER BY rowid";
-            rows(db, sql, thread, |proposal: &mut Proposal, roots| {
+            rows(db, sql, thread, |proposal: &mut Proposal, roots, _| {
                 let located = layout.locate(roots, &proposal.path);
                 (proposal.path, proposal.other_work_tree) = (located.path, located.other_work_tree);
+                Ok(())
             })
         })
     }

@@ -8,7 +8,7 @@ use rusqlite::{Connection, params};
 
 use super::layout::Layout;
 use super::run_files::RunFiles;
-use super::{Step, Store, new_thread_id};
+use super::{Step, Store, new_thread_id, sources};
 use crate::answer::{Answer, Stop};
 
 /// A question was refused because of another on the same thread.
@@ -36,8 +36,13 @@ impl Store {
             claim_thread(db, answer, &run)?;
             layout.link(db, &answer.thread)?;
             db.execute(
-                "INSERT INTO answers (thread, json, roots) VALUES (?, ?, ?)",
-                params![answer.thread, serde_json::to_string(answer)?, layout.to_json()],
+                "INSERT INTO answers (thread, json, roots, sources) VALUES (?, ?, ?, ?)",
+                params![
+                    answer.thread,
+                    serde_json::to_string(answer)?,
+                    layout.to_json(),
+                    sources::of_answer(answer)
+                ],
             )?;
             Ok(layout)
         });
@@ -108,14 +113,14 @@ fn write_step(
     }
 
     db.execute(
-        "INSERT INTO steps (thread, position, json, roots)
-         SELECT ?1, count(*), ?2, ?3 FROM steps WHERE thread = ?1",
-        params![thread, serde_json::to_string(step)?, roots],
+        "INSERT INTO steps (thread, position, json, roots, sources)
+         SELECT ?1, count(*), ?2, ?3, ?4 FROM steps WHERE thread = ?1",
+        params![thread, serde_json::to_string(step)?, roots, sources::of_step(step)],
     )?;
     db.execute(
-        "UPDATE answers SET json = ?2, roots = ?3
+        "UPDATE answers SET json = ?2, roots = ?3, sources = ?4
          WHERE id = (SELECT max(id) FROM answers WHERE thread = ?1)",
-        params![thread, serde_json::to_string(answer)?, roots],
+        params![thread, serde_json::to_string(answer)?, roots, sources::of_answer(answer)],
     )?;
     Ok(true)
 }

@@ -15,6 +15,7 @@ use crate::search::{
     DefinitionInFile, FileMatches, Index, Role, Search, Shortlist, declared_name, is_test_module,
     role,
 };
+use crate::sourced::{from_no_file, sourced};
 use crate::text::{counted, pattern, word_starts};
 use crate::tools::Context;
 use crate::tools::pieces::Piece;
@@ -62,7 +63,10 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> R
     }
 
     if total == 0 {
-        evidence.gaps.push(format!("Outside its definition and comments, no line holds {name}."));
+        evidence.gaps.push(sourced!(
+            "Outside its definition and comments, no line holds {}.",
+            from_no_file(name)
+        ));
     }
     evidence.subject = Subject::Uses;
     Ok(asked)
@@ -105,14 +109,17 @@ fn add_definitions(
         let pieces = defined.iter().flat_map(|(document, it)| {
             around(document, it.name_line, it.name_line, MAX_DEFINITION_LINES, index)
         });
-        return evidence.add_passages(&format!("Definition of {symbol}"), pieces.collect());
+        return evidence
+            .add_passages(sourced!("Definition of {}", from_no_file(symbol)), pieces.collect());
     }
 
     let listed = defined.iter().take(MAX_DEFINITIONS_LISTED);
     let lines = listed
         .map(|(document, it)| Piece::new(document, it.name_line, it.name_line, &it.qualified));
-    evidence
-        .add(format!("{} definitions of {symbol}", defined.len()), Body::Lines(lines.collect()));
+    evidence.add(
+        sourced!("{} definitions of {}", defined.len(), from_no_file(symbol)),
+        Body::Lines(lines.collect()),
+    );
 }
 
 /// Returns how many lines matched.
@@ -126,17 +133,18 @@ fn add_text_matches(
     let (total, mut pattern) = (uses.total, name.to_owned());
     if uses.in_comments > 0 {
         let comments = counted(uses.in_comments, "comment line");
-        evidence.gaps.push(format!("Left out: {comments} with that name."));
+        evidence.gaps.push(sourced!("Left out: {} with that name.", from_no_file(comments)));
     }
-    evidence.gaps.extend(uses.caveat.clone());
+    evidence.gaps.extend(uses.caveat.iter().map(from_no_file));
 
     // When not all of the source fits, a function's calls matter more than strings and namesakes.
     if uses.in_source > MAX_USES && defined.iter().any(|(_, it)| it.is_function()) {
         let calls = text_matches(name, defined, |line| may_call(line, name), context)?;
         if (1..total).contains(&calls.total) {
             let others = counted(total - calls.total, "line");
-            evidence.gaps.push(format!(
-                "Left out: {others} with that name in a string, an import or a definition."
+            evidence.gaps.push(sourced!(
+                "Left out: {} with that name in a string, an import or a definition.",
+                from_no_file(others)
             ));
             uses = calls;
             pattern.push('(');
@@ -275,5 +283,5 @@ fn list(evidence: &mut Evidence, title: &str, uses: Uses, index: &Index) {
         false if caveat.is_some() => format!("{total} in the files that were searched"),
         false => format!("all {total}"),
     };
-    evidence.add(format!("{title} ({count})"), Body::Lines(pieces));
+    evidence.add(from_no_file(format!("{title} ({count})")), Body::Lines(pieces));
 }

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::evidence::{Body, Evidence, Subject};
 use super::focus::Asked;
 use crate::answer::Question;
+use crate::sourced::from_no_file;
 use crate::text::pattern;
 use crate::tools::git_history::GitHistory;
 use crate::tools::{Context, Page, Tool, ToolOutput};
@@ -60,7 +61,9 @@ pub fn add_diff(evidence: &mut Evidence, revision: Option<&str>, context: &Conte
             evidence.subject = Subject::Changes;
             evidence.add("Changes", Body::Text(page));
         }
-        Err(error) => evidence.gaps.push(format!("The changes cannot be shown: {error:#}")),
+        Err(error) => {
+            evidence.gaps.push(from_no_file(format!("The changes cannot be shown: {error:#}")))
+        }
     }
 }
 

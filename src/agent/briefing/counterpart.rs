@@ -4,6 +4,7 @@ use super::cursor;
 use super::evidence::{Evidence, Subject};
 use super::places::add_file;
 use crate::answer::Question;
+use crate::sourced::from_no_file;
 use crate::tools::Context;
 use crate::tools::pieces::Piece;
 
@@ -29,7 +30,7 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> O
             evidence.add_passages("The same definition", vec![Piece::of(&document, &definition)]);
         }
         (None, Ok(document)) => add_file(evidence, &document, index),
-        (None, Err(error)) => evidence.gaps.push(format!("{error}.")),
+        (None, Err(error)) => evidence.gaps.push(from_no_file(format!("{error}."))),
     }
     evidence.subject = Subject::Places;
 

@@ -1,5 +1,6 @@
 //! The evidence for a question, as sections that a briefing or a local answer prints.
 
+use crate::sourced::{Sourced, from_no_file, sourced};
 use crate::tools::Page;
 use crate::tools::git_history::story::Story;
 use crate::tools::pieces::Piece;
@@ -22,14 +23,16 @@ pub struct Evidence {
     /// The most telling first.
     pub sections: Vec<Section>,
     /// What the question points at and could not be found, one line each.
-    pub gaps: Vec<String>,
+    pub gaps: Vec<Sourced>,
     /// What the ranked search looked for and where, if there was one.
-    pub searched: Option<String>,
+    pub searched: Option<Sourced>,
     /// The question's words that are in no file, as a sentence.
-    pub absent: Option<String>,
+    pub absent: Option<Sourced>,
     /// The question points at nothing, and its words match nothing well.
     pub is_guess: bool,
     pub has_map: bool,
+    /// The file of the selection or the cursor, if words from it were searched for.
+    pub pointed_at: Option<String>,
 }
 
 /// What the evidence leads with.
@@ -45,7 +48,7 @@ pub enum Subject {
 }
 
 pub struct Section {
-    pub title: String,
+    pub title: Sourced,
     pub body: Body,
 }
 
@@ -66,16 +69,17 @@ impl Evidence {
     pub fn side_by_side(versions: impl Iterator<Item = (String, Self)>) -> Self {
         let (mut all, mut sections) = (Self { is_guess: true, ..Self::default() }, Vec::new());
         for (version, part) in versions {
+            let version = from_no_file(version);
             let search = if part.is_guess { part.searched } else { part.absent };
             let remarks = search.into_iter().chain(part.gaps);
-            all.gaps.extend(remarks.map(|remark| format!("In {version}: {remark}")));
+            all.gaps.extend(remarks.map(|remark| sourced!("In {}: {}", &version, remark)));
 
             if sections.is_empty() {
                 (all.subject, all.has_map) = (part.subject, part.has_map);
             }
             all.is_guess &= part.is_guess;
             let titled =
-                |it: Section| Section { title: format!("{}, in {version}", it.title), ..it };
+                |it: Section| Section { title: sourced!("{}, in {}", it.title, &version), ..it };
             sections.extend(part.sections.into_iter().map(titled).enumerate());
         }
 
@@ -83,7 +87,17 @@ impl Evidence {
         Self { sections: sections.into_iter().map(|(_, section)| section).collect(), ..all }
     }
 
-    pub fn add(&mut self, title: impl Into<String>, body: Body) {
+    /// Titles and remarks repeat what was searched for, which may be names from the file pointed at.
+    pub fn with_sources_of_search(mut self) -> Self {
+        let Some(path) = &self.pointed_at else { return self };
+        let titles = self.sections.iter_mut().map(|section| &mut section.title);
+        for text in titles.chain(&mut self.gaps).chain(&mut self.searched).chain(&mut self.absent) {
+            *text = std::mem::take(text).also_from(path, None);
+        }
+        self
+    }
+
+    pub fn add(&mut self, title: impl Into<Sourced>, body: Body) {
         let is_empty = match &body {
             Body::Passages(pieces) | Body::Lines(pieces) => pieces.is_empty(),
             Body::Leads(files) => files.is_empty(),
@@ -95,7 +109,7 @@ impl Evidence {
     }
 
     /// Adds those of the pieces, or their parts, that no earlier one holds.
-    pub fn add_passages(&mut self, title: &str, pieces: Vec<Piece>) {
+    pub fn add_passages(&mut self, title: impl Into<Sourced>, pieces: Vec<Piece>) {
         let mut kept: Vec<Piece> = Vec::new();
         for mut piece in pieces {
             let earlier = self.passages().chain(&kept);

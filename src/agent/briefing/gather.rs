@@ -11,6 +11,7 @@ use super::{
 };
 use crate::answer::{Event, Events, Question};
 use crate::search::without_saving_order;
+use crate::sourced::from_no_file;
 use crate::tools::Context;
 
 /// `context.max_bytes` is the room for the evidence.
@@ -23,21 +24,25 @@ pub fn gather(
     let named = NamedVersions::of(question, context);
     let question = Question { text: named.rest.clone(), ..question.clone() };
     if let Some(range) = named.range(context).filter(|_| changes::asks_for_difference(&question)) {
-        let mut evidence = Evidence { gaps: named.gaps, ..Evidence::default() };
+        let mut evidence =
+            Evidence { gaps: named.gaps.iter().map(from_no_file).collect(), ..Evidence::default() };
         changes::add_diff(&mut evidence, Some(&range), &context.with(&context.versions.today));
         return Ok(evidence);
     }
 
     let versions = named.after(context);
     let share = Context { max_bytes: context.max_bytes / versions.len(), ..context.clone() };
-    let in_version = |version| gather_in_version(&question, reader, &share.with(version), events);
+    let in_version = |version| {
+        gather_in_version(&question, reader, &share.with(version), events)
+            .map(Evidence::with_sources_of_search)
+    };
     let mut parts = versions.iter().map(in_version).collect::<Result<Vec<_>>>()?;
 
     let mut evidence = match parts.len() {
         1 => parts.remove(0),
         _ => Evidence::side_by_side(versions.iter().map(version::title).zip(parts)),
     };
-    evidence.gaps.extend(named.gaps);
+    evidence.gaps.extend(named.gaps.iter().map(from_no_file));
     Ok(evidence)
 }
 
@@ -52,6 +57,8 @@ fn gather_in_version(
         Some(_) => counterpart::add(&mut evidence, question, context),
         None => cursor::add(&mut evidence, question, context),
     };
+    let cursor = question.cursor.as_ref().filter(|_| named.is_some()).map(|it| &it.path);
+    evidence.pointed_at = question.selection.as_ref().map(|it| &it.path).or(cursor).cloned();
     let question = named.as_ref().unwrap_or(question);
     let text = without_saving_order(diagram::subject_of(&question.text));
     let selected_words = selection::add(&mut evidence, question, context)?;

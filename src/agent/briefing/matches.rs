@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::evidence::{Body, Evidence, Reader, Subject};
 use super::{instructions, symbols};
 use crate::search::{Hit, Ranking};
+use crate::sourced::{Sourced, from_no_file, sourced};
 use crate::tools::pieces::{self, Piece};
 use crate::tools::{Context, find_code, leads, related, suggest};
 
@@ -50,10 +51,10 @@ pub fn add(
     let is_alone = evidence.sections.is_empty();
 
     evidence.is_guess = ranking.weak && is_alone;
-    evidence.searched = Some(find_code::searched(&ranking, &context.view)?);
+    evidence.searched = Some(from_no_file(find_code::searched(&ranking, &context.view)?));
     // Most of a trace's words are the runtime's, so their absence means nothing.
     if evidence.subject == Subject::Matches {
-        evidence.absent = find_code::absent_words(&ranking);
+        evidence.absent = find_code::absent_words(&ranking).map(from_no_file);
         evidence.gaps.extend(corrections(&ranking, reader, context));
     }
 
@@ -86,13 +87,13 @@ pub fn add(
 }
 
 /// A model sees through a typo in prose, so it is told only of those in names.
-fn corrections(ranking: &Ranking, reader: Reader, context: &Context) -> Vec<String> {
+fn corrections(ranking: &Ranking, reader: Reader, context: &Context) -> Vec<Sourced> {
     let mut absent: Vec<_> = ranking.words().iter().filter(|it| it.holders == 0).collect();
     absent.retain(|it| it.is_name || reader == Reader::User && it.is_telling());
 
     let correct = |word: &str| {
         let near = suggest::near_spelling(word, context);
-        (!near.is_empty()).then(|| format!("There is no {word}.{near}"))
+        (!near.is_empty()).then(|| sourced!("There is no {}.{}", from_no_file(word), near))
     };
     absent.iter().take(MAX_CORRECTED_WORDS).filter_map(|it| correct(&it.word)).collect()
 }

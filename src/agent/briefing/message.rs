@@ -7,6 +7,7 @@ use super::gather::gather;
 use super::{diagram, instructions, version};
 use crate::answer::{Cursor, Events, Question, Span};
 use crate::citation::{Ledger, Shown};
+use crate::sourced::{Sourced, from_no_file, from_path, sourced};
 use crate::tools::pieces::{self, Piece};
 use crate::tools::{Context, Page, leads, tree};
 
@@ -20,37 +21,43 @@ pub fn write(
     mut news: Vec<String>,
     context: &Context,
     events: &Events,
-) -> Result<(String, Shown)> {
+) -> Result<(Sourced, Shown)> {
     let mut page = Page::new(context.max_bytes);
     if context.settings.briefing {
         print_evidence(&mut page, question, reader, context, events)?;
     }
     context.view.revision().iter().for_each(|revision| page.commit(&revision.commit));
-    let (mut text, shown) = page.into_parts();
+    let (mut text, shown) = (page.text().clone(), page.into_parts().1);
 
     news.extend(changes_line(&context.ledger.changed_files(&context.view)));
     if !news.is_empty() {
-        text += &format!("\n# Since your last turn\n{}\n", news.join("\n"));
+        text.push(sourced!("\n# Since your last turn\n{}\n", from_no_file(news.join("\n"))));
     }
 
     if let Some(note) = version::note_for_model(question, context) {
-        text += &format!("\n# Version\n{note}\n");
+        text.push(sourced!("\n# Version\n{}\n", from_no_file(note)));
     }
 
-    text.extend(diagram::note_for_model(&question.text));
-    text += &format!("\n# Question{}\n{}", user_position(question), question.text);
-    Ok((text.trim_start().to_owned(), shown))
+    text.push(from_no_file(diagram::note_for_model(&question.text).unwrap_or_default()));
+    text.push(sourced!(
+        "\n# Question{}\n{}",
+        user_position(question),
+        from_no_file(&question.text)
+    ));
+    Ok((text.trimmed(), shown))
 }
 
 /// Where the user is, as an aside to the question's heading.
-fn user_position(question: &Question) -> String {
+fn user_position(question: &Question) -> Sourced {
     match (&question.selection, &question.cursor) {
-        (Some(span), _) => format!(" (about the selection, {span})"),
+        (Some(span), _) => sourced!(" (about the selection, {})", from_no_file(span)),
         (None, Some(Cursor { path, line, definition })) => {
-            let inside = definition.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
-            format!(" (the user's cursor is at {path}:{line}{inside}, which may be unrelated)")
+            let name = definition.as_ref().map(|name| from_no_file(name).also_from(path, None));
+            let inside = name.map(|name| sourced!(", in {}", name)).unwrap_or_default();
+            let place = from_path(path, format!("{path}:{line}"));
+            sourced!(" (the user's cursor is at {}{}, which may be unrelated)", place, inside)
         }
-        (None, None) => String::new(),
+        (None, None) => Sourced::default(),
     }
 }
 
@@ -83,14 +90,14 @@ fn print_evidence(
         let files = &context.view.listing()?.files;
         let paths: Vec<_> = files.iter().map(|file| file.path.as_str()).collect();
         let tree = tree(&paths, "", MAX_TREE_BYTES.min(context.max_bytes / 10));
-        page.line(format!("# Workspace: {} files\n{tree}\n", paths.len()));
+        page.say(sourced!("# Workspace: {} files\n{}\n", paths.len(), tree));
     }
 
     // Beside code, how many files hold each word shows whether that code is all there is.
     let has_code =
         matches!(evidence.sections.first(), Some(Section { body: Body::Passages(_), .. }));
     let search = if has_code || evidence.is_guess { &evidence.searched } else { &evidence.absent };
-    search.iter().chain(&evidence.gaps).for_each(|remark| page.line(remark));
+    search.iter().chain(&evidence.gaps).for_each(|remark| page.say(remark));
 
     for (position, section) in evidence.sections.iter().enumerate() {
         let is_last = position + 1 == evidence.sections.len();
@@ -101,7 +108,7 @@ fn print_evidence(
 }
 
 fn print(section: &Section, max_bytes: usize, in_window: &Ledger) -> Page {
-    let mut page = Page::of(max_bytes, &format!("\n# {}", section.title));
+    let mut page = Page::saying(max_bytes, sourced!("\n# {}", &section.title));
     match &section.body {
         Body::Passages(pieces) => print_passages(&mut page, pieces, in_window),
         Body::Lines(pieces) => print_lines(&mut page, pieces),
@@ -110,7 +117,10 @@ fn print(section: &Section, max_bytes: usize, in_window: &Ledger) -> Page {
         Body::Story(Piece { document, first, last, .. }, story) => {
             let place = Span::new(&document.path, *first, *last);
             let place = place.label(document.revision.as_deref());
-            page.line(format!("The commits behind {place}, and which of those lines each wrote."));
+            page.about(
+                document,
+                format!("The commits behind {place}, and which of those lines each wrote."),
+            );
             story.print(&mut page);
         }
     }
@@ -121,7 +131,10 @@ fn print_passages(page: &mut Page, pieces: &[Piece], in_window: &Ledger) {
     let is_above = |it: &Piece| in_window.showed(&it.document, it.first, it.last);
     let (above, new): (Vec<_>, Vec<_>) = pieces.iter().cloned().partition(is_above);
     for Piece { document, first, last, .. } in above {
-        page.line(format!("## {}:{first}-{last} is above, unchanged.", document.label()));
+        page.about(
+            &document,
+            format!("## {}:{first}-{last} is above, unchanged.", document.label()),
+        );
     }
     pieces::print(page, &new);
 }
@@ -132,9 +145,9 @@ fn print_lines(page: &mut Page, pieces: &[Piece]) {
         title => format!("in {title}: "),
     };
     for file in pieces.chunk_by(|a, b| a.document.path == b.document.path) {
-        page.line(format!("## {}", file[0].document.label()));
+        page.about(&file[0].document, format!("## {}", file[0].document.label()));
         if !file.iter().all(|piece| page.brief(&piece.document, piece.first, &prefix(piece))) {
-            return page.line("[The rest did not fit.]");
+            return page.say("[The rest did not fit.]");
         }
     }
 }

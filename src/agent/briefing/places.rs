@@ -10,6 +10,7 @@ use super::frames::{Frame, frames};
 use super::pasted::typed;
 use super::selection::around;
 use crate::search::{Index, Role, role};
+use crate::sourced::{Sourced, from_file, from_no_file, from_path, sourced};
 use crate::tools::Context;
 use crate::tools::pieces::Piece;
 use crate::workspace::{Document, Listing, View, with_slashes};
@@ -89,8 +90,8 @@ pub fn add(
 }
 
 /// The lines of each frame that can be shown, and a sentence on each that cannot.
-fn look_up(frames: &[Frame], context: &Context) -> Result<(Vec<Vec<Piece>>, Vec<String>)> {
-    let (mut found, mut gaps, mut in_runtime) = (Vec::<Vec<Piece>>::new(), Vec::new(), 0);
+fn look_up(frames: &[Frame], context: &Context) -> Result<(Vec<Vec<Piece>>, Vec<Sourced>)> {
+    let (mut found, mut gaps, mut in_runtime) = (Vec::<Vec<Piece>>::new(), Vec::new(), 0_usize);
     for frame in frames {
         match file(frame, &context.view)? {
             Ok(document) => {
@@ -100,12 +101,12 @@ fn look_up(frames: &[Frame], context: &Context) -> Result<(Vec<Vec<Piece>>, Vec<
                 found.extend((is_new && !pieces.is_empty()).then_some(pieces));
             }
             Err(_) if is_runtime(&frame.path) => in_runtime += 1,
-            Err(why) => gaps.push(format!("{}:{} {why}.", frame.path, frame.first)),
+            Err(why) => gaps.push(from_no_file(format!("{}:{} {why}.", frame.path, frame.first))),
         }
     }
 
     if in_runtime > 0 {
-        gaps.push(format!("Frames in the language's own library are not shown: {in_runtime}."));
+        gaps.push(sourced!("Frames in the language's own library are not shown: {}.", in_runtime));
     }
     Ok((found, gaps))
 }
@@ -190,15 +191,16 @@ fn own_files<'a>(path: &str, listing: &'a Listing) -> Vec<&'a str> {
 fn lines(
     frame: &Frame,
     document: &Arc<Document>,
-    gaps: &mut Vec<String>,
+    gaps: &mut Vec<Sourced>,
     index: &Index,
 ) -> Vec<Piece> {
     let Frame { first, last, .. } = *frame;
     let mut differs = |how: String| {
-        gaps.push(format!(
+        let remark = format!(
             "{}:{first} {how}, so the trace may be from another version of the code.",
             document.path
-        ));
+        );
+        gaps.push(from_file(document, remark));
     };
 
     if let Some(source) =
@@ -256,13 +258,17 @@ pub fn add_file(evidence: &mut Evidence, document: &Arc<Document>, index: &Index
     }
 
     let count = document.line_count();
-    let title = format!("{} ({count} lines), which the question names", document.path);
+    let title = sourced!(
+        "{} ({} lines), which the question names",
+        from_path(&document.path, &document.path),
+        count
+    );
     if evidence.sections.iter().any(|section| section.title == title) {
         return;
     } else if count <= MAX_WHOLE_FILE_LINES {
-        return evidence.add_passages(&title, vec![Piece::new(document, 1, count, "")]);
+        return evidence.add_passages(title, vec![Piece::new(document, 1, count, "")]);
     }
-    evidence.add_passages(&title, vec![Piece::new(document, 1, FILE_START_LINES, "")]);
+    evidence.add_passages(title, vec![Piece::new(document, 1, FILE_START_LINES, "")]);
 
     let outline = index.outline(document);
     let mut definitions: Vec<_> = outline.definitions.iter().collect();

@@ -1,10 +1,11 @@
 //! Writes the history of some code for a person to read.
 
-use crate::agent::compose::paragraph;
+use crate::agent::compose::{self, paragraph};
 use crate::answer::{CitedCommit, Status};
 use crate::citation::Checked;
 use crate::git::{Commit, FileDiff};
 use crate::markdown::{fenced, literal};
+use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::{clip, printable};
 use crate::tools::git_history::story::{Story, StoryPart, Told};
 
@@ -15,18 +16,19 @@ const MAX_DIFF_LINES: usize = 6;
 const MAX_LINE_BYTES: usize = 200;
 
 pub fn add(answer: &mut Checked, story: &Story) {
-    story.caveats.iter().for_each(|caveat| paragraph(answer, &literal(caveat)));
+    story.caveats.iter().for_each(|caveat| paragraph(answer, from_no_file(literal(caveat))));
     for StoryPart { title, commits, is_detailed } in &story.parts {
-        paragraph(answer, &format!("**{title}**\n"));
+        paragraph(answer, sourced!("**{}**\n", *title));
         for told in commits {
             answer.text += &format!("\n- {}", headline(told));
-            let details = [reason(&told.commit), told.diff.as_ref().and_then(short_diff)];
-            for block in details.iter().flatten().filter(|_| *is_detailed) {
-                answer.text.extend(block.lines().flat_map(|line| ["\n  ", line]));
+            let details =
+                [reason(&told.commit).map(from_no_file), told.diff.as_ref().and_then(short_diff)];
+            for block in details.into_iter().flatten().filter(|_| *is_detailed) {
+                compose::add(answer, sourced!("\n  {}", block));
             }
         }
     }
-    story.remarks.iter().for_each(|remark| paragraph(answer, &literal(remark)));
+    story.remarks.iter().for_each(|remark| paragraph(answer, from_no_file(literal(remark))));
 
     for id in &story.commit_ids {
         if answer.text.contains(id) && answer.commits.iter().all(|known| known.id != *id) {
@@ -59,7 +61,8 @@ fn reason(commit: &Commit) -> Option<String> {
     (!text.is_empty()).then(|| format!("> {}", literal(&text)))
 }
 
-fn short_diff(diff: &FileDiff) -> Option<String> {
+/// Its later lines are indented for a list item.
+fn short_diff(diff: &FileDiff) -> Option<Sourced> {
     let (old, new) = (diff.old.as_ref()?, diff.new.as_ref()?);
     let rows = diff.hunks.iter().flat_map(|hunk| {
         let removed = hunk.old.clone().map(|number| ('-', old.line(number)));
@@ -71,5 +74,6 @@ fn short_diff(diff: &FileDiff) -> Option<String> {
     let row =
         |(sign, line): &(char, &str)| format!("{sign} {}", clip(&line[indent..], MAX_LINE_BYTES));
     let text = printable(&rows.iter().map(row).collect::<Vec<_>>().join("\n"));
-    (rows.len() <= MAX_DIFF_LINES).then(|| fenced("diff", &text))
+    let block = from_file(new, fenced("diff", &text).replace('\n', "\n  "));
+    (rows.len() <= MAX_DIFF_LINES).then(|| block.also_from(&old.path, old.revision.as_deref()))
 }

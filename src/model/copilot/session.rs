@@ -208,7 +208,7 @@ fn retell(messages: &[Message]) -> String {
         return String::new();
     };
     if earlier.is_empty() {
-        return newest.clone();
+        return newest.to_string();
     }
 
     let tagged = |message: &Message| match message {

@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::model::{Message, Native, ToolResult, Turn};
+use crate::sourced::{Sourced, from_no_file};
 
 /// OpenAI's Chat Completions takes no longer call id.
 const MAX_ID_BYTES: usize = 40;
@@ -28,8 +29,8 @@ pub fn repair(
                 let as_text = |result: ToolResult| {
                     format!("Result of {}:\n{}", result.name.clone(), result.flagged_text())
                 };
-                let text = paragraphs(results.into_iter().map(as_text).chain([text]));
-                push_user(&mut repaired, Vec::new(), text);
+                let text = paragraphs(results.into_iter().map(as_text).chain([text.into()]));
+                push_user(&mut repaired, Vec::new(), from_no_file(text));
             }
             Message::Assistant(turn) if turn.text.trim().is_empty() && turn.calls.is_empty() => {}
             Message::Assistant(mut turn) if has_tools => {
@@ -50,11 +51,12 @@ pub fn repair(
 }
 
 /// Many chat templates refuse two user messages in a row.
-fn push_user(repaired: &mut Vec<Message>, results: Vec<ToolResult>, text: String) {
+fn push_user(repaired: &mut Vec<Message>, results: Vec<ToolResult>, text: Sourced) {
     match repaired.last_mut() {
         Some(Message::User { results: earlier_results, text: earlier }) => {
             earlier_results.extend(results);
-            *earlier = paragraphs([std::mem::take(earlier), text].into_iter());
+            let both = [std::mem::take(earlier), text].into_iter();
+            *earlier = Sourced::join(both.filter(|text| !text.is_empty()), "\n\n");
         }
         _ => repaired.push(Message::User { results, text }),
     }

@@ -45,7 +45,7 @@ pub(super) fn body(request: WireRequest<'_>) -> Value {
 fn message(message: Message) -> Value {
     let (role, content): (_, Vec<_>) = match message {
         Message::User { results, text } => {
-            ("user", results.into_iter().map(result_block).chain(text_block(text)).collect())
+            ("user", results.into_iter().map(result_block).chain(text_block(text.into())).collect())
         }
         Message::Assistant(Turn { native: Some(native), .. }) => {
             ("assistant", into_items(native.json))
@@ -70,7 +70,7 @@ fn result_block(result: ToolResult) -> Value {
     object([
         ("type", "tool_result".into()),
         ("tool_use_id", result.call_id.into()),
-        ("content", result.text.into()),
+        ("content", String::from(result.text).into()),
         ("is_error", result.is_error.then_some(true).into()),
     ])
 }

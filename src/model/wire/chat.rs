@@ -68,7 +68,7 @@ pub(super) fn user_messages(
 
 fn messages(message: Message) -> Vec<Value> {
     match message {
-        Message::User { results, text } => user_messages(results, text, None),
+        Message::User { results, text } => user_messages(results, text.into(), None),
         Message::Assistant(Turn { native: Some(native), .. }) => vec![native.json],
         Message::Assistant(Turn { text, calls, .. }) => {
             vec![assistant(&text, calls.iter().map(|call| encode(call, Value::Null)).collect())]

@@ -35,7 +35,7 @@ pub(super) fn body(request: WireRequest<'_>) -> Value {
 fn messages(message: Message) -> Vec<Value> {
     match message {
         Message::User { results, text } => {
-            super::chat::user_messages(results, text, Some("tool_name"))
+            super::chat::user_messages(results, text.into(), Some("tool_name"))
         }
         Message::Assistant(Turn { native: Some(native), .. }) => vec![native.json],
         Message::Assistant(Turn { text, calls, .. }) => vec![assistant(&text, "", &calls)],

@@ -58,7 +58,7 @@ fn items(message: Message) -> Vec<Value> {
             let results = results.into_iter().map(|result| {
                 json!({"type": "function_call_output", "call_id": result.call_id, "output": result.flagged_text()})
             });
-            results.chain(text_message("user", text)).collect()
+            results.chain(text_message("user", text.into())).collect()
         }
         Message::Assistant(Turn { native: Some(native), .. }) => into_items(native.json),
         Message::Assistant(Turn { text, calls, .. }) => {

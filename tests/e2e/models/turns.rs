@@ -65,7 +65,7 @@ impl Talk {
         (self.shown, self.usage) = (shown.into_inner(), usage.into_inner());
         let turn = reply.clone()?.turn;
         assert_eq!(self.shown.rsplit('|').next().unwrap(), turn.text, "what is left on show");
-        let text = if turn.calls.is_empty() { "Go on." } else { "" }.to_owned();
+        let text = if turn.calls.is_empty() { "Go on." } else { "" }.into();
         let results = turn.calls.iter().map(result_of).collect();
         self.messages.extend([Message::Assistant(turn), Message::User { results, text }]);
         reply
@@ -109,7 +109,7 @@ async fn another_servers_odd_and_reused_call_ids_are_renamed() {
     let mut talk = Talk::new(Protocol::Anthropic, [says("Yes.")]);
     for id in ["functions.search:0", "call_0", "call_0"] {
         let call = ToolCall { id: id.into(), name: "search".into(), arguments: "{broken".into() };
-        let results = Message::User { results: vec![result_of(&call)], text: String::new() };
+        let results = Message::User { results: vec![result_of(&call)], text: "".into() };
         let turn = Turn { calls: vec![call], ..Turn::default() };
         talk.messages.extend([Message::Assistant(turn), results]);
     }
@@ -299,7 +299,10 @@ async fn a_server_that_would_cut_the_prompt_is_not_sent_it() {
     let listing = json!({"data": [{"id": "scripted", "owned_by": "library"}]});
     let fake = FakeModel::script([]).speaking(Protocol::Chat).describing("/v1/models", listing);
     let fake = fake.describing("/api/version", json!({"version": "0.24.0"}));
-    let mut talk = Talk { messages: vec![Message::user("word ".repeat(5000))], ..Talk::with(fake) };
+    let mut talk = Talk {
+        messages: vec![Message::user(askbase::sourced::from_no_file("word ".repeat(5000)))],
+        ..Talk::with(fake)
+    };
     assert!(matches!(talk.turn().await, Err(Failure::Overflow { window: Some(4096), .. })));
     assert!(talk.fake.requests().is_empty());
 }

@@ -2,6 +2,8 @@
 
 mod checkouts;
 mod git_agreement;
+mod hidden_later;
+mod old_threads;
 mod settings_files;
 mod stored_threads;
 

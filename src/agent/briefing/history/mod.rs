@@ -12,6 +12,7 @@ use super::evidence::{Body, Evidence, Reader, Subject};
 use super::focus::Asked;
 use super::selection::around;
 use crate::answer::{Intent, Question};
+use crate::sourced::from_no_file;
 use crate::tools::Context;
 use crate::tools::git_history::story::{Angle, Extent, Story, Topic};
 use crate::tools::pieces::{Piece, short_name};
@@ -43,9 +44,9 @@ pub fn add(
     let is_for_user = reader == Reader::User;
     if found.is_empty() && gaps.is_empty() && is_for_user {
         let remedy = "For commits, name a definition, a `path:line` or a file that exists today.";
-        evidence.gaps.push(remedy.to_owned());
+        evidence.gaps.push(remedy.into());
     } else if found.is_empty() && is_for_user {
-        evidence.gaps.extend(gaps);
+        evidence.gaps.extend(gaps.iter().map(from_no_file));
         return Ok(Asked::Only);
     }
 
@@ -55,7 +56,9 @@ pub fn add(
     for topic in &found {
         match Story::of(topic, angle, time, context) {
             Ok(story) => stories.push(Body::Story(piece(topic), story)),
-            Err(error) => evidence.gaps.push(format!("There is no history to show: {error:#}.")),
+            Err(error) => {
+                evidence.gaps.push(from_no_file(format!("There is no history to show: {error:#}.")))
+            }
         }
     }
     if stories.is_empty() {
@@ -68,7 +71,7 @@ pub fn add(
         false => found.iter().for_each(|topic| add_code(evidence, topic, context)),
     }
     evidence.subject = Subject::History;
-    evidence.gaps.extend(gaps);
+    evidence.gaps.extend(gaps.iter().map(from_no_file));
     stories.into_iter().for_each(|story| evidence.add("History", story));
 
     let others = others.iter().take(MAX_NAMESAKES_LISTED).map(|it| vec![piece(it)]);

@@ -15,6 +15,7 @@ use self::parts::Part;
 use super::evidence::{Body, Evidence, Reader};
 use super::focus::Asked;
 use crate::search::{Role, role};
+use crate::sourced::sourced;
 use crate::tools::pieces::Piece;
 use crate::tools::{Context, Page, tree};
 use crate::workspace::{Document, FileEntry, View};
@@ -75,8 +76,8 @@ pub fn add(evidence: &mut Evidence, reader: Reader, asked: Asked, context: &Cont
     if !files.is_empty() {
         let paths: Vec<_> = files.iter().map(|file| file.path.as_str()).collect();
         let bytes = lines * 4;
-        let map = Page::of(bytes * 2, &tree(&paths, "", bytes));
-        evidence.add(format!("Layout: {} files", files.len()), Body::Text(map));
+        let map = Page::saying(bytes * 2, tree(&paths, "", bytes));
+        evidence.add(sourced!("Layout: {} files", files.len()), Body::Text(map));
         evidence.has_map = true;
     }
     Ok(())
