@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['**/dist/', '**/fixture/'] },
+  { ignores: ['**/dist/', '**/fixture/', '**/shared/protocol.ts'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],

@@ -10,8 +10,8 @@ const SOURCE = 'Generated from `askbase lsp --schema` by editors/vscode/scripts/
 const here = (path) => new URL(path, import.meta.url);
 
 async function typescript(schema) {
-  // A `$ref` with a description beside it would become a second copy of its type.
-  const bare = (_, value) => (value?.$ref && !value.properties ? { $ref: value.$ref } : value);
+  // A default beside a reference would make its type an intersection.
+  const bare = (key, value) => (key === 'default' ? undefined : value);
   const text = await compile(JSON.parse(JSON.stringify(schema, bare)), 'Protocol', {
     bannerComment: `// ${SOURCE}`,
     additionalProperties: false,

@@ -65,7 +65,7 @@ async function reply(
   const messages = [system, ...request.messages.flatMap(convert)];
   const tools = request.tools.map(({ schema, ...tool }) => ({
     ...tool,
-    inputSchema: schema as object,
+    inputSchema: schema as Record<string, unknown>,
   }));
   const { stream } = await model.sendRequest(
     messages,

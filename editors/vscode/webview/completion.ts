@@ -89,7 +89,7 @@ export class Completion {
       const mark = icon(
         kind === 'symbol' ? 'symbol-method' : text.endsWith('/') ? 'folder' : 'file',
       );
-      const row = element('li', '', mark, pathView(text), pathView(detail ?? ''));
+      const row = element('li', '', mark, pathView(text), pathView(detail));
       row.id = `completion-${at}`;
       row.role = 'option';
       row.ariaSelected = String(at === selected);

@@ -152,8 +152,8 @@ export interface Location {
 export interface Answer {
   thread: string;
   question: string;
-  kind: AnswerKind & string;
-  stop: Stop & string;
+  kind: AnswerKind;
+  stop: Stop;
   /** The words of `text` with which askbase says why the run stopped short. */
   stop_reason?: string | null;
   /** Markdown, and untrusted: it comes from a model or from files. */
@@ -244,7 +244,7 @@ export interface Standing {
 export interface ProposalSummary {
   id: string;
   path: string;
-  status: ProposalStatus & string;
+  status: ProposalStatus;
   diff: string;
 }
 export interface Usage {
@@ -641,7 +641,7 @@ export interface ChatResult {
 export interface ChatCall {
   id?: string;
   name?: string;
-  arguments?: { [k: string]: unknown };
+  arguments?: unknown;
 }
 export interface ChatUsage {
   input_tokens?: number | null;

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { once } from 'node:events';
 import { join } from 'node:path';
 
 /** By keyboard alone, a local answer. Then a model that fails, and one whose key stays out of the settings. */
@@ -29,12 +31,17 @@ export async function firstRun(code) {
   await code.press('Escape');
   assert.match(await code.statusItem.innerText(), /local/);
 
-  await code.statusItem.click();
-  await code.choose('llama.cpp');
-  await code.enter("model's id", 'scripted');
-  await code.enter("server's address", process.env.SCRIPTED_URL);
-  await code.enter('API key', 'planted-key');
+  await cancelsTheTrial(code);
+
+  // The button above a local answer asks again, with the selection.
+  await code.open('src/client.py', 6);
+  await code.run('askbase: Explain This');
+  await code.answered(/Explain this code.*local answer/s);
+  await code.click('Answer with a model');
+  await enterModel(code, process.env.SCRIPTED_URL, 'planted-key');
   await code.toast('openai-compatible:scripted is ready');
+  await code.answered('It retries until');
+  await code.lastTurn.locator('.question .chip', { hasText: 'client.py:6-11' }).waitFor();
   await code.statusItem.filter({ hasText: 'scripted' }).waitFor();
 
   const settings = readFileSync(join(code.data, 'Machine/settings.json'), 'utf8');
@@ -42,4 +49,23 @@ export async function firstRun(code) {
   assert.doesNotMatch(settings, /planted-key/);
   await code.ask('Do you have my key?');
   await code.answered('The key arrived.');
+}
+
+async function enterModel(code, address, key) {
+  await code.choose('llama.cpp');
+  await code.enter("model's id", 'scripted');
+  await code.enter("server's address", address);
+  await code.enter('API key', key);
+}
+
+async function cancelsTheTrial(code) {
+  const silent = createServer((socket) => socket.on('error', () => {}).unref());
+  await once(silent.listen(0, '127.0.0.1').unref(), 'listening');
+
+  await code.statusItem.click();
+  await enterModel(code, `http://127.0.0.1:${silent.address().port}`, '');
+  const trial = await code.toast('Trying the model');
+  await trial.getByRole('button', { name: 'Cancel' }).click();
+  await trial.waitFor({ state: 'detached' });
+  assert.match(await code.statusItem.innerText(), /local/);
 }

@@ -1,6 +1,8 @@
 // Accepting where saving formats the file, undoing that, and accepting where saving fails.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { waitFor } from '../wait.mjs';
 import { SCRIPTED, withWorkbench } from './workbench.mjs';
 
@@ -31,10 +33,10 @@ async function journey(code) {
   await code.type('Is the change in?');
   await code.answered('No, you undid it.');
 
-  rmSync(FILE);
-  mkdirSync(FILE);
+  writeFileSync(join(process.env.HOME, 'fail-to-save'), '');
   await code.panel.getByRole('button', { name: 'Accept' }).click();
   await code.toast('was not saved: EISDIR');
 }
 
-await withWorkbench(SCRIPTED, journey, { 'files.trimTrailingWhitespace': true });
+const failingSave = fileURLToPath(new URL('failing-save', import.meta.url));
+await withWorkbench(SCRIPTED, journey, { 'files.trimTrailingWhitespace': true }, [failingSave]);
