@@ -224,7 +224,7 @@ said.add_answer(&shown);
                 prop_assert!(safe, "{:?} in {:?}", event, markdown);
             }
         }
-        let (brief, marks) = shown.marked_markdown(Detail::Short, None);
+        let (brief, marks) = shown.marked_prose(Detail::Short, None);
         for (position, range) in marks {
             prop_assert_eq!(&brief[range], ["a.py:1", "b.py:2"][position]);
         }
