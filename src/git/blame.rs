@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use git2::Oid;
 
 use super::hunks::{self, Hunk, Ties};
+use super::ignored_commits::forerunner;
 use super::pair::DiffSide;
 use super::walk::PathChange;
 use super::{Commit, Gap, HistoryError, Repo, Revisions};
@@ -66,8 +67,12 @@ impl Repo<'_> {
                 carried[parent] = take_unchanged(&mut lines, &diffs[parent]);
             }
 
+            if self.ignored_commits().contains(&step.version.commit.id()) {
+                self.pass_over(&step, &diffs, &mut lines, &mut carried)?;
+            }
+
             if !lines.is_empty() {
-                let origin = LineOrigin::Commit(Commit::of(&step.version.commit).into());
+                let origin = LineOrigin::Commit(self.describe(&step.version.commit).into());
                 lines.iter().for_each(|line| origins[line.index] = origin.clone());
             }
             Ok(ControlFlow::Continue(carried))
@@ -78,6 +83,32 @@ impl Repo<'_> {
             lines.iter().for_each(|line| origins[line.index] = origin.clone());
         }
         Ok(Blame { origins, gaps: stops.into_iter().map(|(gap, _)| gap).collect() })
+    }
+
+    /// Hands on to a parent those of the lines that an ignored commit only rewrote.
+    fn pass_over(
+        &self,
+        step: &PathChange<'_, '_>,
+        diffs: &[Vec<Hunk>],
+        lines: &mut Vec<BlamedLine>,
+        carried: &mut [Option<Vec<BlamedLine>>],
+    ) -> Result<(), HistoryError> {
+        for ((parent, hunks), carried) in step.parents.iter().zip(diffs).zip(carried) {
+            let Some((old, new)) = parent.blob().zip(step.version.blob()) else { continue };
+            let (old, new) = (self.text(old)?, self.text(new)?);
+            let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+
+            lines.retain(|line| {
+                let was = hunks::trace(hunks, line.number).err().and_then(|hunk| {
+                    forerunner(new.get(line.number as usize - 1)?, line.number, hunk, &old)
+                });
+                was.map(|number| {
+                    carried.get_or_insert_default().push(BlamedLine { number, ..*line })
+                })
+                .is_none()
+            });
+        }
+        Ok(())
     }
 
     /// What a step's commit changed, against each parent. Where there was no file, that is all of it.

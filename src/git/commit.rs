@@ -17,25 +17,32 @@ pub struct Commit {
     pub id: String,
     /// The day on which its author wrote it.
     pub date: String,
+    /// After `.mailmap`.
     pub author: String,
     pub message: String,
     pub is_merge: bool,
 }
 
 impl Commit {
-    pub(super) fn of(commit: &git2::Commit<'_>) -> Self {
+    pub(super) fn of(commit: &git2::Commit<'_>, mailmap: Option<&git2::Mailmap>) -> Self {
         let author = commit.author();
         let local =
             author.when().seconds().saturating_add(i64::from(author.when().offset_minutes()) * 60);
         let date = Timestamp::from_second(local).unwrap_or_default().strftime("%F").to_string();
-        let shown = |bytes| secrets::mask(&encoding(commit).decode(bytes).0).trim().to_owned();
+        let shown = |text: &str| secrets::mask(text).trim().to_owned();
+
+        let mapped = mailmap.and_then(|it| it.resolve_signature(&author).ok());
+        let name = match mapped.as_ref().filter(|it| it.name_bytes() != author.name_bytes()) {
+            Some(mapped) => String::from_utf8_lossy(mapped.name_bytes()),
+            None => encoding(commit).decode(author.name_bytes()).0,
+        };
         Self {
             oid: commit.id(),
             time: commit.time().seconds(),
             id: abbreviated(commit.id()),
             date,
-            author: shown(author.name_bytes()),
-            message: shown(commit.message_bytes()),
+            author: shown(&name),
+            message: shown(&encoding(commit).decode(commit.message_bytes()).0),
             is_merge: commit.parent_count() > 1,
         }
     }

@@ -8,6 +8,7 @@ use super::pair::{DiffSide, FilePair};
 use super::{HistoryError, Repo};
 use crate::workspace::Document;
 
+#[derive(Clone)]
 pub struct FileDiff {
     /// None if the file was added.
     pub old: Option<Arc<Document>>,

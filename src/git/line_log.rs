@@ -33,7 +33,7 @@ impl Repo<'_> {
         let gaps = self.walk(&start.revisions, &start.path, ranges, |step, ranges| {
             let commit = &step.version.commit;
             if self.replaces_hidden_file(&step)? {
-                let flow = log.consider(commit, page, || Ok(Some(self.entry(&step))))?;
+                let flow = log.consider(self, commit, page, || Ok(Some(self.entry(&step))))?;
                 return Ok(flow.map_continue(|()| Vec::new()));
             }
 
@@ -49,8 +49,8 @@ impl Repo<'_> {
                 carried[same] = carry(&diffs[same], &ranges);
                 return Ok(ControlFlow::Continue(carried));
             }
-            let flow =
-                log.consider(commit, page, || Ok(Some(self.entry_with_lines(&step, &ranges))))?;
+            let flow = log
+                .consider(self, commit, page, || Ok(Some(self.entry_with_lines(&step, &ranges))))?;
             Ok(flow.map_continue(|()| diffs.iter().map(|hunks| carry(hunks, &ranges)).collect()))
         })?;
         Ok(Log { gaps: gaps.into_iter().map(|(gap, _)| gap).collect(), ..log })

@@ -57,6 +57,7 @@ impl Log {
     /// Adds a commit's entry, if it has one and belongs on this page. Each commit counts once.
     pub(super) fn consider(
         &mut self,
+        repo: &Repo,
         commit: &git2::Commit<'_>,
         page: LogPage,
         entry: impl FnOnce() -> Result<Option<LogEntry>, HistoryError>,
@@ -77,7 +78,7 @@ impl Log {
             // The whole walk stops, or a later page would count the steps differently.
             Err(why) => {
                 self.considered.remove(&commit.id());
-                self.gaps.push(Gap { commit: Commit::of(commit), why });
+                self.gaps.push(Gap { commit: repo.describe(commit), why });
             }
         }
         Ok(ControlFlow::Break(()))
@@ -98,7 +99,7 @@ impl Repo<'_> {
     ) -> Result<Log> {
         let mut log = Log::default();
         let mut visit = |change: PathChange<'_, '_>| {
-            log.consider(&change.version.commit, page, || entry(&change))
+            log.consider(self, &change.version.commit, page, || entry(&change))
         };
 
         let tip = self.git.find_commit(revisions.tip.oid)?;
@@ -134,6 +135,6 @@ impl Repo<'_> {
             }
             _ => None,
         };
-        LogEntry { commit: Commit::of(&version.commit), note, diffs: Vec::new(), step: 0 }
+        LogEntry { commit: self.describe(&version.commit), note, diffs: Vec::new(), step: 0 }
     }
 }

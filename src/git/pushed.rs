@@ -27,8 +27,7 @@ pub struct Remote {
 impl Repo<'_> {
     /// The remotes that have any commit. The one that the branch is pushed to comes first.
     pub fn remotes(&self) -> Result<Vec<Remote>> {
-        // libgit2 ends the path with a `/`, which an `includeIf` pattern would not match.
-        let config = GitConfig::load(self.git.path().components().as_path(), self.git.commondir())?;
+        let config = self.config()?;
         let branch = self.current_branch().unwrap_or_default();
 
         // Of a remote's several URLs, git fetches from the first.

@@ -27,7 +27,7 @@ impl Repo<'_> {
         named.truncate(limit);
         Ok(named
             .into_iter()
-            .map(|(name, kind, commit)| (name, kind, Commit::of(&commit)))
+            .map(|(name, kind, commit)| (name, kind, self.describe(&commit)))
             .collect())
     }
 }

@@ -1,6 +1,6 @@
 //! The repository that holds a workspace path.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,8 +12,8 @@ use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_util::sync::CancellationToken;
 
-use super::HistoryError;
-use crate::workspace::{Decoded, Root, View, open_repository, with_slashes};
+use super::{Commit, HistoryError};
+use crate::workspace::{Decoded, GitConfig, Root, View, open_repository, with_slashes};
 
 /// One diff cannot be interrupted, so its input is bounded.
 pub(super) const MAX_BLOB_BYTES: usize = 8 << 20;
@@ -42,8 +42,21 @@ pub struct Repo<'v> {
     pub(super) hidden_moves: RefCell<HiddenMoves>,
     /// All that [`Self::rules_hide`] has answered.
     pub(super) verdicts: RefCell<BTreeMap<(Option<Oid>, String), bool>>,
+    pub(super) mailmap: OnceCell<Option<git2::Mailmap>>,
+    pub(super) ignored_commits: OnceCell<FxHashSet<Oid>>,
+    pub(super) release_tags: OnceCell<Vec<ReleaseTag>>,
+    /// The date and the parents of each commit that the search for a release has passed.
+    pub(super) parents: RefCell<FxHashMap<Oid, (i64, Vec<Oid>)>>,
     /// A walk reads each version twice in a row: as the old side, then as the new.
     last_text: RefCell<Option<(Oid, Rc<str>)>>,
+}
+
+pub(super) struct ReleaseTag {
+    pub name: String,
+    pub commit: Oid,
+    pub time: i64,
+    /// It is a pre-release.
+    pub is_early: bool,
 }
 
 /// The views by which the gate judges old files. Most commits have the same rules, and share one.
@@ -106,6 +119,10 @@ impl<'v> Repo<'v> {
             rules: RefCell::default(),
             hidden_moves: RefCell::default(),
             verdicts: RefCell::default(),
+            mailmap: OnceCell::new(),
+            ignored_commits: OnceCell::new(),
+            release_tags: OnceCell::new(),
+            parents: RefCell::default(),
             last_text: RefCell::default(),
             git,
         })
@@ -132,6 +149,15 @@ impl<'v> Repo<'v> {
             false if Instant::now() >= self.deadline.get() => Err(HistoryError::Deadline),
             false => Ok(()),
         }
+    }
+
+    pub(super) fn describe(&self, commit: &git2::Commit<'_>) -> Commit {
+        Commit::of(commit, self.mailmap.get_or_init(|| self.git.mailmap().ok()).as_ref())
+    }
+
+    pub(super) fn config(&self) -> Result<GitConfig> {
+        // libgit2 ends the path with a `/`, which an `includeIf` pattern would not match.
+        GitConfig::load(self.git.path().components().as_path(), self.git.commondir())
     }
 
     /// Unmasked text, to match lines by. A version that is binary has no lines.

@@ -1,6 +1,6 @@
 //! What a revision, a range or "my branch" refers to.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use git2::{ErrorCode, Oid};
 use rustc_hash::FxHashSet;
 
@@ -18,6 +18,7 @@ pub struct Revisions {
 }
 
 /// The two sides of a diff.
+#[derive(Clone)]
 pub struct Comparison {
     /// None before the first commit.
     pub base: Option<Commit>,
@@ -46,7 +47,7 @@ impl Repo<'_> {
         let found = find(revision)
             .or_else(|error| self.reference(revision).map_or(Err(error), |(name, _)| find(&name)));
 
-        found.map(|commit| Commit::of(&commit)).map_err(|error| match error.code() {
+        found.map(|commit| self.describe(&commit)).map_err(|error| match error.code() {
             _ if self.has_no_commit() => anyhow!("there is no commit yet, so there is no history"),
             ErrorCode::NotFound if is_clone(&self.top) => anyhow!(
                 "there is no revision `{revision}`: `git ls-remote {}` lists the tags and branches",
@@ -62,6 +63,13 @@ impl Repo<'_> {
             ),
             _ => anyhow!("`{revision}` is not a commit: {}", error.message()),
         })
+    }
+
+    /// "This reverts commit …" names one that an answer may name too.
+    pub fn commits_named_in(&self, text: &str) -> Vec<String> {
+        let words = text.split(|it: char| !it.is_ascii_alphanumeric());
+        let ids = words.filter(|it| it.len() >= 7 && it.bytes().all(|it| it.is_ascii_hexdigit()));
+        ids.filter(|id| self.resolve(id).is_ok()).map(str::to_owned).collect()
     }
 
     /// The tag or branch that a name means, as git spells it. A version may gain or lose its `v`,
@@ -104,10 +112,13 @@ impl Repo<'_> {
         Ok(Revisions { tip, only: Some(only.collect::<Result<_, _>>()?) })
     }
 
-    /// Two commits for `A..B` or `A...B`. Otherwise today's files, against their merge base with
+    /// Two commits for `A..B`, `A...B` or `A^!`. Otherwise today's files, against their merge base with
     /// `revision` or with the default branch. The view of a revision has that in place of today's files.
     pub fn comparison(&self, revision: Option<&str>) -> Result<Comparison> {
         let Some(revision) = revision else { return self.against_default_branch() };
+        if let Some(commit) = revision.strip_suffix("^!") {
+            return self.against_parent(self.resolve(commit)?);
+        }
         if let Some((from, to, since_fork)) = split_range(revision) {
             let tip = self.resolve(to)?;
             let (base, base_is) = match since_fork {
@@ -134,6 +145,52 @@ impl Repo<'_> {
         }
     }
 
+    /// What `--diff` or a question names, where a lone id is that commit. It fails with the remedy
+    /// if there is nothing to explain.
+    pub fn change_named(&self, range: &str) -> Result<Comparison> {
+        let range = range.trim();
+        let is_id =
+            range.bytes().all(|it| it.is_ascii_hexdigit()) && self.reference(range).is_none();
+        let comparison = match range {
+            "" => self.comparison(None)?,
+            _ if is_id => self.against_parent(self.resolve(range)?)?,
+            _ => self.comparison(Some(range))?,
+        };
+
+        let Comparison { base: Some(base), tip: Some(tip), base_is } = &comparison else {
+            return Ok(comparison);
+        };
+        match self.git.merge_base(base.oid, tip.oid) {
+            Ok(fork) if fork == tip.oid => bail!(
+                "`{range}` holds no commit, as its end is already in its start: name the older end \
+                 first, or for a branch that was merged give the id of its merge commit"
+            ),
+            Err(_) if self.shallow.is_empty() => bail!(self.unrelated(base_is)),
+            _ => Ok(comparison),
+        }
+    }
+
+    /// A commit against its first parent.
+    pub fn against_parent(&self, commit: Commit) -> Result<Comparison> {
+        ensure!(!self.shallow.contains(&commit.oid), HistoryError::Shallow);
+        let parent = self.git.find_commit(commit.oid)?.parent_ids().next();
+        let base_is = match parent {
+            None => "it is the first commit",
+            Some(_) if commit.is_merge => "its first parent",
+            Some(_) => "its parent",
+        };
+        let base = parent.map(|id| self.commit(id)).transpose()?;
+        Ok(Comparison { base, tip: Some(commit), base_is: base_is.into() })
+    }
+
+    /// How many commits only the base has. The comparison shows their changes as undone.
+    pub fn commits_undone(&self, comparison: &Comparison) -> usize {
+        let ends = comparison.base.as_ref().zip(comparison.tip.as_ref());
+        let counts =
+            ends.and_then(|(base, tip)| self.git.graph_ahead_behind(base.oid, tip.oid).ok());
+        counts.map_or(0, |(only_in_base, _)| only_in_base)
+    }
+
     fn against_default_branch(&self) -> Result<Comparison> {
         if self.has_no_commit() {
             return Ok(Comparison {
@@ -147,14 +204,13 @@ impl Repo<'_> {
         let tip = self.viewed_commit.map(|_| head.clone());
         let mut others = self.default_branches();
         others.retain(|name| tip.is_some() || Some(name) != self.current_branch().as_ref());
-        // The local branch and the remote one may each be behind the other.
+        // A fork's copy of the default branch may lag behind another remote's, or the local one.
         let forks = others.iter().flat_map(|name| self.fork(name, &head));
-        let latest = forks.reduce(|best, next| {
-            let is_later = self.git.graph_descendant_of(next.0.oid, best.0.oid) == Ok(true);
-            if is_later { next } else { best }
+        let nearest = forks.min_by_key(|(base, _)| {
+            self.git.graph_ahead_behind(head.oid, base.oid).map_or(usize::MAX, |(own, _)| own)
         });
 
-        let (base, base_is) = latest.unwrap_or_else(|| match others.first() {
+        let (base, base_is) = nearest.unwrap_or_else(|| match others.first() {
             Some(name) => (head, format!("HEAD, as {}", self.unrelated(name))),
             None => (head, "HEAD, as there is no other default branch to compare with".into()),
         });
@@ -164,8 +220,8 @@ impl Repo<'_> {
     /// The merge base of `revision` and `tip`, and what to call it.
     fn fork(&self, revision: &str, tip: &Commit) -> Result<(Commit, String)> {
         let other = self.resolve(revision)?;
-        let base =
-            self.git.merge_base(other.oid, tip.oid).with_context(|| self.unrelated(revision))?;
+        let base = self.git.merge_base(other.oid, tip.oid).ok();
+        let base = base.with_context(|| self.unrelated(revision))?;
         match base == other.oid {
             true => Ok((other, revision.to_owned())),
             false => Ok((self.commit(base)?, format!("the merge base with {revision}"))),
@@ -173,26 +229,41 @@ impl Repo<'_> {
     }
 
     fn unrelated(&self, revision: &str) -> String {
-        let clone = if self.shallow.is_empty() { "" } else { " in this shallow clone" };
-        format!("there is no merge base with {revision}{clone}")
+        let remedy = match self.shallow.is_empty() {
+            true => ": the two share no history, so name another base, or a single commit's id",
+            false => " in this shallow clone: `git fetch --unshallow` gets the rest",
+        };
+        format!("there is no merge base with {revision}{remedy}")
     }
 
-    /// The default branch, locally and on `origin`, as far as those exist.
+    /// The default branch of each remote, after the local branches of those names.
     fn default_branches(&self) -> Vec<String> {
-        let declared = self.git.find_reference("refs/remotes/origin/HEAD").ok().and_then(|head| {
+        let exists = |name: String| self.git.refname_to_id(&format!("refs/{name}")).is_ok();
+        let usual_in = |folder: &str| {
+            let found = USUAL_DEFAULT_BRANCHES.iter().find(|it| exists(format!("{folder}/{it}")));
+            found.map(|name| (*name).to_owned())
+        };
+        let declared_in = |folder: &str| {
+            let head = self.git.find_reference(&format!("refs/{folder}/HEAD")).ok()?;
             let target = str::from_utf8(head.symbolic_target_bytes()?).ok()?;
-            Some(target.strip_prefix("refs/remotes/origin/")?.to_owned())
-        });
-        let existing = |name: &str| -> Vec<String> {
-            let places = [("heads", name.to_owned()), ("remotes", format!("origin/{name}"))];
-            let exists = |(kind, name): &(_, _)| {
-                self.git.refname_to_id(&format!("refs/{kind}/{name}")).is_ok()
-            };
-            places.into_iter().filter(exists).map(|(_, name)| name).collect()
+            let name = target.strip_prefix(&format!("refs/{folder}/"))?;
+            exists(format!("{folder}/{name}")).then(|| name.to_owned())
         };
 
-        let names = declared.as_deref().into_iter().chain(USUAL_DEFAULT_BRANCHES);
-        names.map(existing).find(|found| !found.is_empty()).unwrap_or_default()
+        let config = self.config().unwrap_or_default();
+        let mut remotes: Vec<_> =
+            config.subsections("remote", "url").map(|(name, _)| name).collect();
+        remotes.retain(|name| *name != "origin");
+        let defaults = ["origin"].into_iter().chain(remotes).filter_map(|remote| {
+            let folder = format!("remotes/{remote}");
+            Some((remote, declared_in(&folder).or_else(|| usual_in(&folder))?))
+        });
+        let defaults: Vec<_> = defaults.collect();
+
+        let local = defaults.iter().map(|(_, name)| name.clone());
+        let local = local.chain(usual_in("heads").filter(|_| defaults.is_empty()));
+        let local = local.filter(|name| exists(format!("heads/{name}")));
+        local.chain(defaults.iter().map(|(remote, name)| format!("{remote}/{name}"))).collect()
     }
 
     pub(super) fn current_branch(&self) -> Option<String> {
@@ -205,7 +276,7 @@ impl Repo<'_> {
     }
 
     pub(super) fn commit(&self, id: Oid) -> Result<Commit, HistoryError> {
-        Ok(Commit::of(&self.git.find_commit(id)?))
+        Ok(self.describe(&self.git.find_commit(id)?))
     }
 }
 

@@ -185,7 +185,7 @@ impl Repo<'_> {
     ) -> Result<PastEdit, HistoryError> {
         let read = |version: &PathVersion| version.file().map(|it| self.past_file(it)).transpose();
         Ok(PastEdit {
-            commit: Commit::of(&change.version.commit),
+            commit: self.describe(&change.version.commit),
             file: read(change.version)?.ok_or(HistoryError::Missing)?,
             lines,
             parents: change.parents.iter().map(read).collect::<Result<_, _>>()?,

@@ -10,7 +10,7 @@ use super::commit::encoding;
 use super::hunks::Ties;
 use super::pair::{DiffSide, FilePair};
 use super::walk::PathChange;
-use super::{Commit, HistoryError, Log, LogEntry, LogPage, Repo, Revisions};
+use super::{HistoryError, Log, LogEntry, LogPage, Repo, Revisions};
 
 /// How many of one commit's files are shown.
 const MAX_DIFFS_IN_ENTRY: usize = 3;
@@ -64,7 +64,7 @@ impl<'a> TextSearch<'a> {
     fn is_in_message(&self, change: &PathChange<'_, '_>) -> bool {
         let commit = &change.version.commit;
         self.in_any_case.is_match(&encoding(commit).decode(commit.message_bytes()).0)
-            && self.in_any_case.is_match(&Commit::of(commit).message)
+            && self.in_any_case.is_match(&self.repo.describe(commit).message)
     }
 
     /// None unless the commit added or removed the text.

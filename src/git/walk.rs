@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pair::DiffSide;
 use super::tree::{PathEntries, TreeEntry};
-use super::{Commit, Gap, HistoryError, Repo};
+use super::{Gap, HistoryError, Repo};
 
 /// A path in a commit.
 pub struct PathVersion<'r> {
@@ -114,7 +114,9 @@ impl<'r, T> Walk<'r, T> {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => break,
                 Err(HistoryError::Cancelled) => return Err(HistoryError::Cancelled),
-                Err(why) => stops.push((Gap { commit: Commit::of(&version.commit), why }, carried)),
+                Err(why) => {
+                    stops.push((Gap { commit: self.repo.describe(&version.commit), why }, carried))
+                }
             }
         }
         Ok(stops)

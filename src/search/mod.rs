@@ -16,6 +16,7 @@ mod shortlist;
 mod spelling;
 mod terms;
 mod unread;
+mod uses;
 
 use anyhow::{Result, ensure};
 use tokio_util::sync::CancellationToken;
@@ -31,6 +32,7 @@ pub use role::{Role, is_test_module, role, role_of_document};
 pub use shortlist::Shortlist;
 pub use spelling::in_any_style;
 pub use terms::{last_name, words};
+pub use uses::{OWN_RECEIVERS, Sought, Use, Uses, receiver};
 
 fn check(cancel: &CancellationToken) -> Result<()> {
     ensure!(!cancel.is_cancelled(), "the search was cancelled");

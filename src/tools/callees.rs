@@ -8,12 +8,11 @@ use rayon::prelude::*;
 
 use super::tool::Context;
 use crate::search::outline::{Definition, Kind, calls};
-use crate::search::{Role, role};
+use crate::search::{OWN_RECEIVERS, Role, receiver, role};
 use crate::text::{pattern, word_starts};
 use crate::workspace::Document;
 
 const MAX_CALLS: usize = 20;
-const OWN_RECEIVERS: [&str; 4] = ["self", "Self", "this", "cls"];
 
 pub struct Callee {
     pub document: Arc<Document>,
@@ -80,12 +79,6 @@ fn resolve(
     let is_own = receiver.is_some_and(|it| OWN_RECEIVERS.contains(&it));
     let is_sure = is_own || is_tied(receiver, document, &other, &definition);
     Some(Callee { document: other, definition, is_sure, is_result_used })
-}
-
-/// The name before the `.`, `::` or `->` that ends `before`. It is empty after a bracket.
-fn receiver(before: &str) -> Option<&str> {
-    let before = ["?.", ".", "::", "->"].iter().find_map(|sign| before.strip_suffix(sign))?;
-    before.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
 }
 
 /// Whether the receiver is named after the definition's owner or module. For a bare call, whether

@@ -2,9 +2,9 @@
 
 mod arguments;
 mod blame;
+pub mod change;
 mod commits;
 mod diff;
-mod file_list;
 mod log;
 mod paging;
 mod patch;
@@ -39,7 +39,7 @@ impl Tool for GitHistory {
         match self.action {
             HistoryAction::Log => log::print(&self, context, &repo, &mut page),
             HistoryAction::Blame => blame::print(&self, context, &repo, &mut page),
-            HistoryAction::Show => show::print(&self, &repo, &mut page),
+            HistoryAction::Show => show::print(&self, context, &repo, &mut page),
             HistoryAction::Diff => diff::print(&self, context, &repo, &mut page),
         }?;
         Ok(page.into())

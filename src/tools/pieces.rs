@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::page::Page;
-use crate::search::outline::{Definition, Kind, Outline};
+use crate::search::outline::{Definition, Outline};
 use crate::workspace::Document;
 
 /// So few lines cost no more than the heading that they save.
@@ -62,12 +62,7 @@ impl Piece {
 
 /// A definition's name after its nearest owner's, unless the file's name says the same.
 pub fn short_name(document: &Document, definition: &Definition) -> String {
-    let file_name = document.path.rsplit('/').next().unwrap_or_default();
-    let is_file_name = |owner: &&str| file_name.split('.').next() == Some(owner);
-    match definition.owner().filter(|owner| !is_file_name(owner)) {
-        Some(owner) if definition.kind != Kind::Heading => format!("{owner}.{}", definition.name),
-        _ => definition.name.clone(),
-    }
+    definition.short_name(&document.path)
 }
 
 /// The last line of the function that holds `line`, if that is near. Otherwise `line`.

@@ -52,6 +52,11 @@ impl GitConfig {
         self.0.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
+    /// All the values of such a key, weakest first.
+    pub fn all(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
     pub fn is_on(&self, key: &str) -> bool {
         self.get(key).is_some_and(is_true)
     }

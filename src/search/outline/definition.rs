@@ -89,6 +89,15 @@ impl Definition {
         self.qualified.rsplit('.').nth(1)
     }
 
+    /// Its name after its nearest owner's, unless the name of its file says the same.
+    pub fn short_name(&self, path: &str) -> String {
+        let stem = path.rsplit('/').next().and_then(|name| name.split('.').next());
+        match self.owner().filter(|owner| Some(*owner) != stem) {
+            Some(owner) if self.kind != Kind::Heading => format!("{owner}.{}", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
     fn answers_to(&self, wanted: &[&str]) -> bool {
         let Some((name, owners)) = wanted.split_last() else { return false };
         let mut actual = self.qualified.rsplit('.').skip(1);

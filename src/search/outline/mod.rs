@@ -8,6 +8,7 @@ mod calls;
 mod definition;
 mod languages;
 mod markdown;
+mod mentions;
 mod parse;
 mod regions;
 mod simplify;
@@ -21,6 +22,7 @@ pub use calls::calls;
 pub(super) use definition::without_call;
 pub use definition::{Definition, Kind, Outline};
 pub(super) use languages::holds_keys;
+pub use mentions::{Mention, Syntax, mentions};
 pub use parse::is_parseable;
 use regions::{Region, regions};
 use simplify::simplified;
@@ -59,4 +61,12 @@ pub fn has_outline(document: &Document) -> bool {
             || languages::of(&extension, text).is_some()
     };
     is_parseable(document.text()) && regions(document).into_iter().any(is_known)
+}
+
+/// Whether a document's outline is of code, and not of keys or headings.
+pub fn has_code_outline(document: &Document) -> bool {
+    let is_code = |it: &Region<'_>| languages::of(&it.extension, it.text).is_some();
+    is_parseable(document.text())
+        && !holds_keys(&document.path)
+        && regions(document).iter().any(is_code)
 }

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::git::{Commit, Repo};
+use crate::sourced::sourced;
 use crate::tools::{Context, Page, explain_failure};
 use crate::workspace::{Document, FileError};
 
@@ -76,7 +77,7 @@ impl GitHistory {
     pub(super) fn say_what_is_left(&self, document: &Document, next: u32, page: &mut Page) {
         let count = document.line_count();
         if next <= self.end_line.unwrap_or(count).min(count) {
-            page.line(format!("[The file has {count} lines; go on with start_line {next}.]"));
+            page.say(sourced!("[The file has {} lines; go on with start_line {}.]", count, next));
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Prints commits, and records them as seen.
 
-use crate::git::{Commit, Gap, LogEntry, Repo};
-use crate::sourced::from_no_file;
-use crate::tools::Page;
-
-use super::patch::{self, PatchStyle};
+use super::patch;
+use crate::git::{Commit, FileDiff, Gap, LogEntry, Repo};
+use crate::sourced::{Sourced, from_no_file, sourced};
 use crate::text::clip;
+use crate::tools::Page;
 
 /// A message can be one long line.
 const MAX_HEADLINE_BYTES: usize = 200;
@@ -14,16 +13,28 @@ const MAX_HEADLINE_BYTES: usize = 200;
 pub const LISTED_BODY_BYTES: usize = 700;
 
 /// Prints `id date author: subject (remark)`.
-pub fn headline(page: &mut Page, commit: &Commit, remark: Option<&str>) {
-    let remark = remark.map(|it| format!(" ({it})")).unwrap_or_default();
-    page.say(from_no_file(format!("{}{remark}", clip(&commit.to_string(), MAX_HEADLINE_BYTES))));
+pub fn headline(page: &mut Page, commit: &Commit, remark: Option<Sourced>) {
+    let remark = remark.map(|it| sourced!(" ({})", it)).unwrap_or_default();
+    page.say(sourced!("{}{}", from_no_file(clip(&commit.to_string(), MAX_HEADLINE_BYTES)), remark));
     page.commit(&commit.id);
+}
+
+/// The same for an entry of a log, with its release.
+pub fn listed(page: &mut Page, repo: &Repo, entry: &LogEntry) {
+    let note = repo.with_release(&entry.commit, entry.note.as_deref());
+    headline(page, &entry.commit, note.map(from_no_file));
+}
+
+/// A note may give the names that some code had in these files.
+pub fn note_on(diffs: &[FileDiff], note: &str) -> Sourced {
+    let sides = diffs.iter().flat_map(|it| it.old.iter().chain(&it.new));
+    sides.fold(from_no_file(note), |note, it| note.also_from(&it.path, it.revision.as_deref()))
 }
 
 /// Prints the rest of the message, and records the commits that it names.
 pub fn body(page: &mut Page, repo: &Repo, commit: &Commit, max_bytes: usize) {
     let shown = message(page, commit, max_bytes);
-    named_in(repo, &shown).into_iter().for_each(|id| page.commit(id));
+    repo.commits_named_in(&shown).into_iter().for_each(|id| page.commit(id));
 }
 
 /// Prints the rest of the message, indented, and returns what it printed.
@@ -37,20 +48,13 @@ pub fn message(page: &mut Page, commit: &Commit, max_bytes: usize) -> String {
     shown.kept.to_owned()
 }
 
-/// "This reverts commit …" names one that an answer may name too.
-pub fn named_in(repo: &Repo, text: &str) -> Vec<String> {
-    let words = text.split(|it: char| !it.is_ascii_alphanumeric());
-    let ids = words.filter(|it| it.len() >= 7 && it.bytes().all(|it| it.is_ascii_hexdigit()));
-    ids.filter(|id| repo.resolve(id).is_ok()).map(str::to_owned).collect()
-}
-
 /// Prints a commit with its message and the changes that it is listed for.
 pub fn entry(page: &mut Page, repo: &Repo, entry: &LogEntry) {
     page.say("");
-    headline(page, &entry.commit, entry.note.as_deref());
+    listed(page, repo, entry);
     body(page, repo, &entry.commit, LISTED_BODY_BYTES);
     for diff in &entry.diffs {
-        patch::print_within(page, patch::EXCERPT_BYTES, diff, PatchStyle::EXCERPT);
+        patch::print_excerpt(page, patch::EXCERPT_BYTES, diff);
     }
 }
 

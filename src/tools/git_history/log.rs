@@ -25,6 +25,9 @@ const MAX_QUERY_BYTES: usize = 300;
 const MESSAGES_TIME_LIMIT: Duration = Duration::from_secs(4);
 const CHANGED_TEXT_TIME_LIMIT: Duration = Duration::from_secs(8);
 
+/// For naming the releases of what a walk has found, which may have used up its own time.
+const RELEASES_TIME_LIMIT: Duration = Duration::from_secs(2);
+
 /// One call of `log`.
 struct Logger<'a> {
     call: &'a GitHistory,
@@ -61,9 +64,7 @@ impl Logger<'_> {
             let within = self.call.revision.as_deref().unwrap_or(self.repo.tip());
             page.say(from_no_file(format!("No commit in {within} changed {}.", self.place())));
         }
-        let print = |page: &mut Page, entry: &LogEntry| {
-            commits::headline(page, &entry.commit, entry.note.as_deref())
-        };
+        let print = |page: &mut Page, entry: &LogEntry| commits::listed(page, self.repo, entry);
         Ok(print_list(page, self.room(page), &log, print))
     }
 
@@ -124,7 +125,9 @@ impl Logger<'_> {
         limit: usize,
         read: impl FnOnce(LogPage) -> Result<Log>,
     ) -> Result<Log> {
-        self.start.steps[index].map_or(Ok(Log::default()), |skip| read(LogPage { skip, limit }))
+        let log = self.start.steps[index].map(|skip| read(LogPage { skip, limit }));
+        self.repo.set_time_limit(RELEASES_TIME_LIMIT);
+        log.unwrap_or(Ok(Log::default()))
     }
 
     fn print_entries(&self, page: &mut Page, max_bytes: usize, log: &Log) -> Option<usize> {

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
-use crate::git::{FileDiff, touch};
-use crate::search::outline::{Kind, Outline, outline};
+use crate::git::FileDiff;
+use crate::search::outline::{Outline, outline};
 use crate::sourced::{Sourced, from_file, sourced};
 use crate::text::clip;
 use crate::tools::Page;
@@ -17,157 +15,181 @@ pub const EXCERPT_BYTES: usize = 1500;
 /// A changed line of a minified file is the whole file.
 const MAX_LINE_BYTES: usize = 300;
 
-const CUT_REMARK_BYTES: usize = 30;
-
 #[derive(Clone, Copy)]
 pub struct PatchStyle {
     context_lines: u32,
     /// Removed lines come first, so without a limit they could crowd out what replaced them.
     max_removed_lines: u32,
-    names_definitions: bool,
 }
 
 impl PatchStyle {
-    pub const FULL: Self =
-        Self { context_lines: 2, max_removed_lines: 40, names_definitions: true };
-    /// For when not everything fits.
-    pub const TIGHT: Self = Self { context_lines: 0, max_removed_lines: 8, ..Self::FULL };
-    /// For chosen hunks, whose neighbours may be changed lines too.
-    pub const EXCERPT: Self =
-        Self { context_lines: 0, max_removed_lines: 8, names_definitions: false };
-}
+    /// With most of a function around its hunks, which saves reading it.
+    pub const WIDE: Self = Self { context_lines: 12, ..Self::FULL };
+    pub const FULL: Self = Self { context_lines: 2, max_removed_lines: 40 };
+    /// For when not everything fits, and for chosen hunks, whose neighbours may be changed lines too.
+    pub const TIGHT: Self = Self { context_lines: 0, max_removed_lines: 8 };
 
-/// About how many bytes `diff` takes.
-pub fn size(diff: &FileDiff, style: PatchStyle) -> usize {
-    let bytes = |document: &Document, lines: Range<u32>| -> usize {
-        lines.map(|line| document.line(line).len().min(MAX_LINE_BYTES) + 8).sum()
-    };
-    let PatchStyle { context_lines, max_removed_lines, .. } = style;
-    let hunks = diff.hunks.iter().map(|hunk| {
-        let old = hunk.old.start..hunk.old.end.min(hunk.old.start + max_removed_lines);
-        let new = hunk.new.start.saturating_sub(context_lines)..hunk.new.end + context_lines;
-        let sides = [(&diff.old, old), (&diff.new, new)].into_iter();
-        sides.filter_map(|(side, lines)| Some(bytes(side.as_ref()?, lines))).sum::<usize>() + 60
-    });
-    hunks.sum::<usize>() + 200
-}
-
-/// Prints at most `max_bytes` of a diff, and says where it was cut. True if it was not.
-pub fn print_within(page: &mut Page, max_bytes: usize, diff: &FileDiff, style: PatchStyle) -> bool {
-    let floor = floor(page, max_bytes);
-    if diff.hunks.is_empty() || page.room() == 0 {
-        return diff.hunks.is_empty();
+    pub fn without_context(self) -> Self {
+        Self { context_lines: 0, ..self }
     }
-    page.say(heading(diff));
-    let printed = Printer { page, floor, diff, style }.hunks();
-    printed.map_err(|line| page.say(sourced!("[cut at line {}]", line))).is_ok()
 }
 
-/// In place of hunks that are far too long, prints the first line of each definition that they
-/// add, remove or change. False, with nothing printed, if they touch none.
-pub fn print_digest(page: &mut Page, max_bytes: usize, diff: &FileDiff) -> bool {
-    let [before, after] = [&diff.old, &diff.new].map(|side| {
-        let mut definitions = side.as_deref().map(outline).unwrap_or_default().definitions;
-        definitions.retain(|it| it.kind != Kind::Field);
-        definitions
-    });
-    let changes = |lines: Range<u32>| diff.hunks.iter().any(|hunk| touch(&hunk.new, &lines));
-    let changed = after.iter().filter(|it| changes(it.start_line..it.end_line + 1)).map(|it| {
-        let sign = if changes(it.name_line..it.name_line + 1) { "+" } else { "" };
-        (diff.new.as_deref(), it.name_line, sign)
-    });
-    let kept: FxHashSet<&str> = after.iter().map(|it| it.qualified.as_str()).collect();
-    let removed = before.iter().filter(|it| !kept.contains(it.qualified.as_str()));
-    let mut rows =
-        changed.chain(removed.map(|it| (diff.old.as_deref(), it.name_line, "-"))).peekable();
-    if rows.peek().is_none() {
-        return false;
+/// One line of a patch.
+pub enum PatchLine<'a> {
+    /// Lines are left out above this one.
+    Gap(u32),
+    /// Its sign is `+`, `-` or nothing.
+    Code(&'a Document, u32, &'static str),
+    /// The last of the removed lines that are left out.
+    RemovedThrough(u32),
+}
+
+/// Some hunks of a file, and how to show them.
+#[derive(Clone)]
+pub struct Patch {
+    pub diff: FileDiff,
+    pub style: PatchStyle,
+    /// The new lines that may serve as context.
+    pub within: Range<u32>,
+}
+
+impl Patch {
+    pub fn of(diff: &FileDiff, style: PatchStyle) -> Self {
+        Self { diff: diff.clone(), style, within: 1..u32::MAX }
     }
 
-    let floor = floor(page, max_bytes);
-    page.say(sourced!("{}, its changed definitions only", heading(diff)));
-    let mut printer = Printer { page, floor, diff, style: PatchStyle::FULL };
-    if rows.any(|(side, line, sign)| printer.rows(side, line..line + 1, sign).is_err()) {
-        page.say("[and more]");
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        self.lines().map(|line| line.bytes()).sum()
     }
-    true
+
+    /// Its first lines that fit, and the number of the line at which it was cut, if it was.
+    pub fn fitting(&self, mut max_bytes: usize) -> (Vec<PatchLine<'_>>, Option<u32>) {
+        let (mut lines, mut next) =
+            (Vec::new(), self.diff.hunks.first().map_or(1, |it| it.new.start));
+        for line in self.lines() {
+            match line {
+                PatchLine::Gap(number) => next = number,
+                // A deleted file has only removed lines.
+                PatchLine::Code(_, number, sign) if sign != "-" || self.diff.new.is_none() => {
+                    next = number
+                }
+                _ => {}
+            }
+            let Some(left) = max_bytes.checked_sub(line.bytes()) else {
+                return (lines, Some(next));
+            };
+            max_bytes = left;
+            lines.push(line);
+        }
+        (lines, None)
+    }
+
+    fn lines(&self) -> impl Iterator<Item = PatchLine<'_>> {
+        fn code<'a>(
+            side: Option<&'a Document>,
+            lines: Range<u32>,
+            sign: &'static str,
+        ) -> impl Iterator<Item = PatchLine<'a>> {
+            let existing = move |it: &'a Document| {
+                (lines.start..lines.end.min(it.line_count() + 1))
+                    .map(move |at| PatchLine::Code(it, at, sign))
+            };
+            side.into_iter().flat_map(existing)
+        }
+
+        let Self { diff: FileDiff { old, new, hunks }, style, within } = self;
+        let (old, new, mut next) = (old.as_deref(), new.as_deref(), None);
+        hunks.iter().enumerate().flat_map(move |(index, hunk)| {
+            let start = hunk
+                .new
+                .start
+                .saturating_sub(style.context_lines)
+                .max(next.unwrap_or(within.start));
+            let following = hunks.get(index + 1).map_or(within.end, |it| it.new.start);
+            let end = following.min(hunk.new.end + style.context_lines).max(hunk.new.end);
+            let limit = new.map_or(u32::MAX, |_| hunk.old.start + style.max_removed_lines);
+
+            let gap = (next.replace(end) != Some(start)).then_some(PatchLine::Gap(start));
+            (gap.into_iter())
+                .chain(code(new, start..hunk.new.start, ""))
+                .chain(code(old, hunk.old.start..hunk.old.end.min(limit), "-"))
+                .chain((limit < hunk.old.end).then(|| PatchLine::RemovedThrough(hunk.old.end - 1)))
+                .chain(code(new, hunk.new.clone(), "+"))
+                .chain(code(new, hunk.new.end..end, ""))
+        })
+    }
+
+    /// Prints at most `max_bytes` of it, and says where it was cut. True if it was not.
+    pub fn print(&self, page: &mut Page, max_bytes: usize, names: &Outline) -> bool {
+        let (lines, mut cut) = self.fitting(max_bytes.min(page.room()));
+        for (index, line) in lines.into_iter().enumerate() {
+            match line {
+                PatchLine::Gap(start) => {
+                    let around = names.enclosing(start + self.style.context_lines);
+                    match around.filter(|it| it.name_line < start).zip(self.diff.new.as_ref()) {
+                        Some((it, new)) => page.about(new, format!("@@ {}", it.qualified)),
+                        None if index > 0 => page.say("@@"),
+                        None => {}
+                    }
+                }
+                PatchLine::RemovedThrough(last) => {
+                    page.say(sourced!("[and through line {} removed]", last))
+                }
+                PatchLine::Code(document, number, sign) => {
+                    let line = clip(document.line(number), MAX_LINE_BYTES);
+                    if !page.cited(document, number, line.kept, &format!("{sign}{number}\t{line}"))
+                    {
+                        cut = Some(number);
+                        break;
+                    }
+                }
+            }
+        }
+        cut.map(|line| page.say(sourced!("[cut at line {}]", line))).is_none()
+    }
 }
 
-fn floor(page: &Page, max_bytes: usize) -> usize {
-    (page.room() + CUT_REMARK_BYTES).saturating_sub(max_bytes)
+impl PatchLine<'_> {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Gap(_) => 3,
+            Self::Code(document, number, _) => document.line(*number).len().min(MAX_LINE_BYTES) + 8,
+            Self::RemovedThrough(_) => 32,
+        }
+    }
 }
 
-fn heading(diff: &FileDiff) -> Sourced {
-    let of_side = |side: &Document| from_file(side, format!("## {}", side.label()));
+/// Prints the hunks that a commit is listed for, under their file's heading.
+pub fn print_excerpt(page: &mut Page, max_bytes: usize, diff: &FileDiff) {
+    if !diff.hunks.is_empty() && page.room() > 0 {
+        page.say(heading(diff));
+        Patch::of(diff, PatchStyle::TIGHT).print(page, max_bytes, &Outline::default());
+    }
+}
+
+/// Prints as much of a file's diff as fits. True if all of it did.
+pub fn print_file(page: &mut Page, diff: &FileDiff) -> bool {
+    if !diff.hunks.is_empty() {
+        page.say(heading(diff));
+    }
+    let names = diff.old.as_ref().and(diff.new.as_deref()).map_or_else(Outline::default, outline);
+    Patch::of(diff, PatchStyle::FULL).print(page, usize::MAX, &names)
+}
+
+pub fn heading(diff: &FileDiff) -> Sourced {
     let has_removed = diff.hunks.iter().any(|hunk| !hunk.old.is_empty());
     match (&diff.old, &diff.new) {
         (Some(old), Some(new)) if has_removed => {
             let path = if old.path == new.path { "" } else { &old.path };
-            let revision = old.revision.as_deref().unwrap_or_default();
-            sourced!("{} {}", of_side(new), from_file(old, format!("(- lines: {path}@{revision})")))
+            let revision = old.revision.as_deref();
+            let text =
+                format!("## {} (- lines: {path}@{})", new.label(), revision.unwrap_or_default());
+            from_file(new, text).also_from(&old.path, revision)
         }
-        (old, new) => new.as_deref().or(old.as_deref()).map(of_side).unwrap_or_default(),
-    }
-}
-
-struct Printer<'a> {
-    page: &'a mut Page,
-    /// The room that must be left on the page.
-    floor: usize,
-    diff: &'a FileDiff,
-    style: PatchStyle,
-}
-
-impl Printer<'_> {
-    /// Fails with the first line that did not fit.
-    fn hunks(&mut self) -> Result<(), u32> {
-        let FileDiff { old, new, hunks } = self.diff;
-        let (old, new) = (old.as_deref(), new.as_deref());
-        let names = new.filter(|_| self.style.names_definitions && old.is_some());
-        let names = names.map_or_else(Outline::default, outline);
-
-        let mut next = None;
-        for (index, hunk) in hunks.iter().enumerate() {
-            let start =
-                hunk.new.start.saturating_sub(self.style.context_lines).max(next.unwrap_or(1));
-            let around = names.enclosing(hunk.new.start).filter(|it| it.name_line < start);
-            match new.zip(around) {
-                _ if next == Some(start) => {}
-                Some((new, definition)) => {
-                    self.page.about(new, format!("@@ {}", definition.qualified))
-                }
-                None if next.is_some() => self.page.say("@@"),
-                None => {}
-            }
-
-            self.rows(new, start..hunk.new.start, "")?;
-            // A deleted file has nothing after its removed lines.
-            let limit = new.map_or(u32::MAX, |_| hunk.old.start + self.style.max_removed_lines);
-            self.rows(old, hunk.old.start..hunk.old.end.min(limit), "-")
-                .map_err(|line| new.map_or(line, |_| hunk.new.start))?;
-            if limit < hunk.old.end {
-                self.page.say(sourced!("[and through line {} removed]", hunk.old.end - 1));
-            }
-            self.rows(new, hunk.new.clone(), "+")?;
-            let following = hunks.get(index + 1).map_or(u32::MAX, |it| it.new.start);
-            let end = following.min(hunk.new.end + self.style.context_lines);
-            self.rows(new, hunk.new.end..end, "")?;
-            next = Some(end);
+        (old, new) => {
+            let latest = new.as_ref().or(old.as_ref());
+            latest.map(|it| from_file(it, format!("## {}", it.label()))).unwrap_or_default()
         }
-        Ok(())
-    }
-
-    fn rows(&mut self, side: Option<&Document>, lines: Range<u32>, sign: &str) -> Result<(), u32> {
-        let Some(document) = side else { return Ok(()) };
-        for number in lines.start..lines.end.min(document.line_count() + 1) {
-            let line = clip(document.line(number), MAX_LINE_BYTES);
-            let row = format!("{sign}{number}\t{line}");
-            if self.page.room() < self.floor + row.len()
-                || !self.page.cited(document, number, line.kept, &row)
-            {
-                return Err(number);
-            }
-        }
-        Ok(())
     }
 }

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
+use super::change::Depth;
 use super::{GitHistory, commits, diff};
 use crate::git::Repo;
-use crate::tools::Page;
+use crate::sourced::from_no_file;
+use crate::tools::{Context, Page};
 use crate::workspace::Document;
 
 /// A squashed branch can have pages of message.
@@ -14,22 +16,24 @@ const MAX_BODY_BYTES: usize = 4000;
 /// long is shown as well, which is cheaper than a second call.
 const SHORT_FILE_LINES: u32 = 100;
 
-pub fn print(call: &GitHistory, repo: &Repo, page: &mut Page) -> Result<()> {
+pub fn print(call: &GitHistory, context: &Context, repo: &Repo, page: &mut Page) -> Result<()> {
     let commit = repo.resolve(call.revision.as_deref().unwrap_or(repo.tip()))?;
     if call.names_lines() {
         return file(call, &*repo.file_at(&commit)?, page);
     }
 
     let remark = commit.is_merge.then_some("a merge, compared with its first parent");
-    commits::headline(page, &commit, remark);
+    commits::headline(page, &commit, repo.with_release(&commit, remark).map(from_no_file));
+    repo.remark_on_releases().into_iter().for_each(|remark| page.say(remark));
     commits::body(page, repo, &commit, MAX_BODY_BYTES.min(page.room() / 3));
     let mut letter = None;
-    match repo.changes_in(&commit) {
-        Ok(changes) => {
-            diff::print_changes(call, repo, &changes, page);
-            letter = changes.files.iter().find(|it| it.path == repo.path).map(|it| it.letter());
+    match repo.against_parent(commit.clone()).and_then(|it| repo.report(it)) {
+        Ok(report) => {
+            diff::print_report(call, &report, Depth::Files, context, repo, page)?;
+            let mut changes = report.files.iter().map(|it| &it.change);
+            letter = changes.find(|it| it.path == repo.path).map(|it| it.letter());
         }
-        Err(why) => page.line(format!("Its changes cannot be shown: {why}.")),
+        Err(why) => page.say(from_no_file(format!("Its changes cannot be shown: {why}."))),
     }
 
     let document = call.path.as_ref().and_then(|_| repo.file_at(&commit).ok());
@@ -37,7 +41,7 @@ pub fn print(call: &GitHistory, repo: &Repo, page: &mut Page) -> Result<()> {
         // All of an added file is in its diff.
         (None, _) | (_, Some('A')) => {}
         (Some(document), Some(_)) if document.line_count() > SHORT_FILE_LINES => {
-            page.line("[To read the file as it was then, give start_line.]");
+            page.say("[To read the file as it was then, give start_line.]");
         }
         (Some(document), _) => file(call, &document, page)?,
     }

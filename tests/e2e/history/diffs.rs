@@ -81,7 +81,7 @@ fn a_large_diff_names_every_file_and_shares_its_room() {
 }
 
 #[test]
-fn a_change_far_too_long_to_show_is_told_by_its_definitions() {
+fn a_change_far_too_long_to_show_shows_the_start_of_each_definition() {
     let function = |name: &str, step: u32| {
         let body = (0..1500).map(|n| format!("    total += {n} * {step}\n"));
         format!("def {name}():\n{}", body.collect::<String>())
@@ -91,11 +91,19 @@ fn a_change_far_too_long_to_show_is_told_by_its_definitions() {
     let (project, base) = forked(&[("a.py", &before)]);
     project.write("a.py", [untouched, &function("edited", 20_000), &function("added", 3)].concat());
     let diff = history(&project, json!({"action": "diff"}));
-    let digest = format!(
-        "## a.py (- lines: @{base}), its changed definitions only\n\
-         3\tdef edited():\n+1504\tdef added():\n-1504\tdef dropped():\n"
+    assert!(diff.len() <= 30_000 && !diff.contains("untouched 1-2"), "{diff}");
+    assert_in_order(
+        &diff,
+        &[
+            &format!("## a.py (- lines: @{base})\n@@ edited 3-1503: changed\n"),
+            "+4\t    total += 0 * 20000",
+            "[cut at line",
+            "@@ added 1504-3004: added\n+1504\tdef added():",
+            "[cut at line",
+            "@@ dropped 1504-1505: removed",
+            "Give a file or folder as path",
+        ],
     );
-    assert_in_order(&diff, &[&digest, "Give a file or folder as path"]);
 }
 
 #[test]

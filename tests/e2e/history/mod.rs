@@ -2,6 +2,7 @@
 
 mod actions;
 mod agreement;
+mod as_git_tells;
 mod dependencies;
 mod diffs;
 mod earlier_names;
@@ -11,6 +12,7 @@ mod generated;
 mod paging;
 mod policy;
 mod questions;
+mod reports;
 mod repositories;
 mod why;
 

@@ -13,11 +13,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+pub(super) use compare::likeness;
 pub use tell::{Angle, Story, StoryPart, Told};
 
-use crate::git::Repo;
+use super::Repo;
 use crate::search::outline::Definition;
-use crate::tools::Context;
 use crate::workspace::Document;
 
 /// What a story is about.
@@ -34,17 +34,16 @@ pub enum Extent {
     Lines(Range<u32>),
 }
 
-impl Story {
-    /// Reads as much history as it can in `time`.
-    pub fn of(topic: &Topic, angle: Angle, time: Duration, context: &Context) -> Result<Self> {
-        let repo = Repo::open(&context.view, Some(&topic.document.path), context.cancel.clone())?;
-        repo.set_time_limit(time);
+impl Repo<'_> {
+    /// Reads as much of the target's history as it can in `time`.
+    pub fn story(&self, topic: &Topic, angle: Angle, time: Duration) -> Result<Story> {
+        self.set_time_limit(time);
         let (document, extent) = (&topic.document, &topic.extent);
 
         let mut trail = match extent {
-            Extent::File => trace::file(&repo, document)?,
-            Extent::Definition(it) => trace::lines(&repo, earlier::Spot::of(document, it))?,
-            Extent::Lines(it) => trace::lines(&repo, earlier::Spot::at(document, it.clone())?)?,
+            Extent::File => trace::file(self, document)?,
+            Extent::Definition(it) => trace::lines(self, earlier::Spot::of(document, it))?,
+            Extent::Lines(it) => trace::lines(self, earlier::Spot::at(document, it.clone())?)?,
         };
 
         let is_one_line = matches!(extent, Extent::Lines(lines) if lines.len() == 1);
@@ -57,6 +56,6 @@ impl Story {
             (Angle::Author, Extent::Lines(_)) => Angle::Reasons,
             _ => angle,
         };
-        Ok(tell::story(trail, angle, &repo))
+        Ok(tell::story(trail, angle, self))
     }
 }

@@ -1,22 +1,21 @@
-//! Chooses the commits that answer a question about some code's history, and prints them for a model.
+//! Chooses the commits that answer a question about some code's history.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::time::Duration;
 
 use super::trace::{Chapter, Trail};
 use crate::git::{Commit, FileDiff, Repo};
-use crate::sourced::{from_no_file, sourced};
 use crate::text::counted;
-use crate::tools::Page;
-use crate::tools::git_history::commits;
-use crate::tools::git_history::patch::{self, PatchStyle};
 
 const MAX_CHANGES_EXPLAINED: usize = 4;
 const MAX_CHANGES_LISTED: usize = 3;
 const MAX_AUTHORS: usize = 3;
 /// More runs of line numbers than this are counted instead.
 const MAX_RUNS_SPELLED: usize = 4;
+/// Tracing the code may have used up its own time.
+const RELEASES_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 /// What the question wants to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,13 +76,19 @@ pub fn story(mut trail: Trail, angle: Angle, repo: &Repo) -> Story {
         }
     };
     parts.retain(|part| !part.commits.is_empty());
+    repo.set_time_limit(RELEASES_TIME_LIMIT);
+    for told in parts.iter_mut().flat_map(|part| &mut part.commits) {
+        told.note = repo.with_release(&told.commit, told.note.as_deref());
+    }
 
     let told = parts.iter().flat_map(|part| &part.commits).map(|told| &told.commit);
-    let in_messages = told.clone().flat_map(|commit| commits::named_in(repo, commit.body()));
+    let in_messages = told.clone().flat_map(|commit| repo.commits_named_in(commit.body()));
     let in_sentences =
         trail.passed_over.first().into_iter().chain(trail.gaps.first().map(|it| &it.commit));
     let commit_ids = told.chain(in_sentences).map(|it| it.id.clone()).chain(in_messages).collect();
-    Story { caveats, remarks: remarks(&trail, changes.len()), parts, commit_ids }
+    let mut remarks = remarks(&trail, changes.len());
+    remarks.extend(repo.remark_on_releases().filter(|_| angle == Angle::Origin).map(String::from));
+    Story { caveats, remarks, parts, commit_ids }
 }
 
 /// Those that wrote most of today's lines, newest first. The signature only breaks ties, since
@@ -170,35 +175,5 @@ fn spell_lines(mut lines: Vec<u32>) -> Option<String> {
         1 => Some(format!("line {}", runs[0])),
         _ if runs.len() <= MAX_RUNS_SPELLED => Some(format!("lines {}", runs.join(", "))),
         count => Some(format!("{count} of its lines")),
-    }
-}
-
-impl Story {
-    /// The commits that are given in detail share the room.
-    pub fn print(&self, page: &mut Page) {
-        self.caveats.iter().for_each(|caveat| page.say(from_no_file(caveat)));
-        let detailed = self.parts.iter().filter(|part| part.is_detailed);
-        let share = page.room() / (detailed.map(|part| part.commits.len()).sum::<usize>() + 1);
-
-        for StoryPart { title, commits, is_detailed } in &self.parts {
-            page.say(sourced!("\n{}:", *title));
-            for Told { commit, note, diff } in commits {
-                commits::headline(page, commit, note.as_deref());
-                if *is_detailed {
-                    commits::message(page, commit, commits::LISTED_BODY_BYTES.min(share / 2));
-                }
-                if let Some(diff) = diff.as_ref().filter(|_| *is_detailed) {
-                    let max_bytes = patch::EXCERPT_BYTES.min(share * 2 / 3);
-                    patch::print_within(page, max_bytes, diff, PatchStyle::EXCERPT);
-                }
-            }
-        }
-
-        self.remarks.iter().for_each(|remark| page.say(from_no_file(remark)));
-        for id in &self.commit_ids {
-            if page.text().contains(id) {
-                page.commit(id);
-            }
-        }
     }
 }

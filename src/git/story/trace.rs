@@ -8,7 +8,6 @@ use anyhow::Result;
 use super::compare::Fate;
 use super::earlier::{Earlier, Spot, whole};
 use crate::git::{Commit, FileDiff, Gap, HistoryError, Hunk, PastEdit, PastFile, Repo};
-use crate::tools::pieces::short_name;
 use crate::workspace::Document;
 
 /// A whole file is compared only until this many changes are found.
@@ -20,7 +19,7 @@ pub struct Trail {
     pub changes: Vec<Chapter>,
     /// None if history is cut, or the code is not committed.
     pub origin: Option<Chapter>,
-    /// Those that only changed comments or layout, or moved the code.
+    /// Those that only changed comments or layout, or moved the code, and those that blame ignores.
     pub passed_over: Vec<Commit>,
     /// For a function, the lines of today's signature.
     pub signature: Range<u32>,
@@ -116,7 +115,7 @@ impl<'a> Tracer<'a> {
         let earlier = committed.and_then(|file| tracer.in_same_file(&tracer.today, file));
         tracer.trail.has_uncommitted_change = !earlier.as_ref().is_some_and(|it| it.does_the_same);
         if let Some(earlier) = &earlier {
-            tracer.go_back_to(earlier, &mut survivors)?;
+            tracer.go_back_to(earlier, &mut survivors, false)?;
         }
         tracer.trail.uncommitted_lines = todays_lines(&survivors);
 
@@ -143,18 +142,19 @@ impl<'a> Tracer<'a> {
         };
 
         // A merge that took one side's code is explained by that side alone.
-        if let Some(same) = earlier.iter().find(|it| it.does_the_same) {
+        let is_ignored = self.repo.is_ignored_by_blame(&edit.commit);
+        if let Some(same) = earlier.iter().find(|it| it.does_the_same || is_ignored) {
             let text = |it: &Spot| it.document.excerpt(it.lines.start, it.lines.end - 1);
             let is_moved = same.spot.document.path != spot.document.path;
             let is_known = self.trail.passed_over.contains(&edit.commit);
             if !edit.commit.is_merge && !is_known && (is_moved || text(&same.spot) != text(&spot)) {
                 self.trail.passed_over.push(edit.commit);
             }
-            return self.go_back_to(same, &mut survivors);
+            return self.go_back_to(same, &mut survivors, is_ignored);
         }
 
         for parent in &earlier {
-            self.go_back_to(parent, &mut survivors)?;
+            self.go_back_to(parent, &mut survivors, false)?;
         }
         let chapter = self.chapter(edit.commit, &spot, earlier.first(), &survivors);
         let list = if earlier.is_empty() { &mut self.origins } else { &mut self.trail.changes };
@@ -193,11 +193,21 @@ impl<'a> Tracer<'a> {
     }
 
     /// Queues the edit before this one, with those of the survivors that were there already.
-    fn go_back_to(&mut self, earlier: &Earlier, survivors: &mut Vec<Survivor>) -> Result<()> {
+    /// If this one `is_ignored`, so were those that it edited.
+    fn go_back_to(
+        &mut self,
+        earlier: &Earlier,
+        survivors: &mut Vec<Survivor>,
+        is_ignored: bool,
+    ) -> Result<()> {
         let mut older = Vec::new();
         survivors.retain(|it| match earlier.fates.iter().find(|(line, _)| *line == it.then) {
             Some((_, Fate::Kept(lines))) => {
                 older.push(Survivor { then: lines.start, ..*it });
+                false
+            }
+            Some((_, Fate::Edited(line))) if is_ignored => {
+                older.push(Survivor { then: *line, ..*it });
                 false
             }
             _ => true,
@@ -243,8 +253,9 @@ impl<'a> Tracer<'a> {
             Some(earlier) => (&earlier.spot, spot, ["renamed from", "moved from"]),
             None => (spot, &self.today, ["as", "in"]),
         };
-        let name =
-            |spot: &Spot| spot.definition.as_ref().map(|it| short_name(&self.today.document, it));
+        let name = |spot: &Spot| {
+            spot.definition.as_ref().map(|it| it.short_name(&self.today.document.path))
+        };
         let old_name = name(old).filter(|_| name(old) != name(new));
         let old_path = Some(&old.document.path).filter(|path| **path != new.document.path);
         let notes = old_name.map(|name| format!("{was_named} `{name}`")).into_iter();
