@@ -13,6 +13,8 @@ const SMALL_TOKENS: usize = 16_000;
 /// A longer conversation is summarised even where it would fit, since each request pays for it all.
 const MAX_PROMPT_TOKENS: usize = 160_000;
 const MAX_RESULT_BYTES: usize = 30_000;
+/// So many results of one reply are expected to reach their cap.
+const MAX_FULL_RESULTS: usize = 6;
 const MAX_BRIEFING_BYTES: usize = 24_000;
 const MIN_PAGE_BYTES: usize = 900;
 const PLAIN_TOOLS: [&str; 3] = ["search", "read_file", "list_files"];
@@ -79,6 +81,8 @@ impl Window {
 
     /// The cap on each result of a reply with this many calls.
     pub fn result_bytes(&self, calls: usize) -> usize {
-        (self.free_bytes() * 2 / 5 / calls.max(1)).clamp(MIN_PAGE_BYTES, MAX_RESULT_BYTES)
+        // Most results are far below their cap, and one that is cut costs a further request.
+        let shares = calls.clamp(1, MAX_FULL_RESULTS);
+        (self.free_bytes() * 2 / 5 / shares).clamp(MIN_PAGE_BYTES, MAX_RESULT_BYTES)
     }
 }

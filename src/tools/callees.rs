@@ -91,7 +91,8 @@ fn is_tied(receiver: Option<&str>, caller: &Document, file: &Document, it: &Defi
     match receiver {
         Some(receiver) => plain(receiver) == plain(it.owner().unwrap_or(module)),
         None => {
-            let is_beside = caller.path.rsplit_once('/').map_or("", |it| it.0) == folder;
+            let is_beside = caller.path.rsplit_once('/').map_or("", |it| it.0) == folder
+                && caller.path.rsplit('.').next() == name.rsplit('.').next();
             let is_imported = word_starts(caller.text(), module).next().is_some();
             it.owner().is_none() && (is_beside || is_imported)
         }

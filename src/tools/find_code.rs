@@ -112,9 +112,10 @@ pub fn best_code(ranking: &Ranking, max_bytes: usize, context: &Context) -> Vec<
             |it: &&Definition| it.is_function() && it.line_count() <= MAX_WHOLE_FUNCTION_LINES;
         let function = hit.definition.as_ref().filter(|_| is_explained).filter(is_ordinary);
         let whole = function.map(|it| Piece::of(&hit.document, it));
-        let piece = whole
-            .filter(|it| it.printed_bytes() <= max_bytes)
-            .unwrap_or_else(|| passage(hit, context));
+        // Each query needs room for its own best passage.
+        let share = if rank == 0 { max_bytes * 3 / 4 } else { max_bytes / 3 };
+        let piece =
+            whole.filter(|it| it.printed_bytes() <= share).unwrap_or_else(|| passage(hit, context));
         let constants = is_explained.then(|| related::constants(&piece, &context.index));
         [piece].into_iter().chain(constants.into_iter().flatten())
     };

@@ -30,8 +30,7 @@ pub struct ReadFile {
 
 impl Tool for ReadFile {
     const NAME: &str = "read_file";
-    const DESCRIPTION: &str =
-        "A file's lines (up to 700, or 30 kB), or a definition by symbol (Class.method; needs no path).";
+    const DESCRIPTION: &str = "A file's lines (up to 700, or 30 kB), or a definition by symbol (Class.method; needs no path).";
 
     fn run(mut self, context: &Context) -> Result<ToolOutput> {
         let context = &match self.path.as_deref().and_then(|path| at_its_revision(path, context)) {

@@ -180,7 +180,8 @@ fn file_score(query: &RankedQuery, values: &[f32], passages: &[Scored]) -> f32 {
     let scores = passages.iter().map(|it| it.score);
     let (file_score, matches) = match file.is_huge {
         true => {
-            let best = scores.fold(0.0, f32::max).min(1.0);
+            // Among so many passages, some will match a little by chance.
+            let best = scores.fold(0.0, f32::max).min(1.0).powi(3);
             (best, best)
         }
         false => (file.score, scores.map(|it| it * it).sum::<f32>().sqrt()),
