@@ -1,4 +1,4 @@
-//! `askbase check`: the places that documents name, as lines, JSON or GitHub annotations.
+//! `askbase check`: the places and names that documents mention, as lines, JSON or GitHub annotations.
 
 use std::collections::HashSet;
 use std::io;
@@ -13,7 +13,9 @@ use tokio_util::sync::CancellationToken;
 use super::common::{self, Common, say, say_json};
 use crate::answer::{Span, State};
 use crate::service::Service;
-use crate::service::documents::{Anchoring, CheckReport, STANDARD_INPUT};
+use crate::service::documents::{
+    Anchoring, CheckReport, CheckedCitation, CheckedDocument, LostName, STANDARD_INPUT,
+};
 use crate::text::{counted, printable};
 
 #[derive(clap::Args)]
@@ -25,7 +27,7 @@ pub struct Args {
     /// With --fix, also turn the citations outside notes into links with anchors
     #[arg(long, requires = "fix")]
     anchor: bool,
-    /// Files, folders (for the Markdown in them), or - for standard input
+    /// Files, folders (for the documents in them), or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 }
@@ -36,6 +38,9 @@ pub struct CheckOptions {
     /// Mend what is certain: re-point citations that have moved, and anchor those in notes
     #[arg(long)]
     fix: bool,
+    /// Report only what has broken since the merge base with REV, uncommitted work included
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
     /// How to print each finding
     #[arg(long, value_enum, default_value = "text")]
     format: FindingFormat,
@@ -55,11 +60,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let service = args.common.service()?;
     let anchoring = if args.anchor { Anchoring::Everywhere } else { Anchoring::InNotes };
-    let report =
-        service.check_paths(&args.paths, io::stdin(), anchoring, &CancellationToken::new())?;
-    if report.documents.is_empty() {
-        common::warn("there is no Markdown file to check there");
-    }
+    let (since, cancel) = (args.options.since.as_deref(), CancellationToken::new());
+    let report = service.check_paths(&args.paths, io::stdin(), anchoring, since, &cancel)?;
     present(&service, &report, "document", &args.options, args.common.json)
 }
 
@@ -84,19 +86,23 @@ pub fn present(
     errors.iter().for_each(|error| common::warn(error));
 
     let citations = findings(report, &mended);
-    let exit_code =
-        common::exit_code(errors.is_empty() && !citations.iter().any(CitationFinding::fails));
+    let names: Vec<_> = report.names().map(NameFinding::new).collect();
+    let mut remarks: Vec<_> = citations.iter().filter_map(CitationFinding::remark).collect();
+    remarks.extend(names.iter().map(NameFinding::remark));
+    remarks.sort_by_key(|it| (it.document, it.line));
+
+    let exit_code = common::exit_code(errors.is_empty() && !remarks.iter().any(|it| it.fails));
     if json {
-        say_json(&FindingsJson { citations, errors })?;
+        say_json(&FindingsJson { citations, names, errors })?;
         return Ok(exit_code);
     }
 
-    let print = if is_github { CitationFinding::annotation } else { CitationFinding::line };
-    let lines: Vec<_> = citations.iter().filter_map(print).collect();
+    let print = if is_github { Remark::annotation } else { Remark::line };
+    let lines: Vec<_> = remarks.iter().map(print).collect();
     // The verdict stands even if the reader of the lines has gone.
     let is_read = lines.is_empty() || say(lines.join("\n")).is_ok();
     if is_read && !report.documents.is_empty() {
-        common::warn(&summary(report, noun, options.fix));
+        common::warn(&summary(report, noun, options));
     }
     Ok(exit_code)
 }
@@ -104,6 +110,7 @@ pub fn present(
 #[derive(Serialize)]
 struct FindingsJson<'a> {
     citations: Vec<CitationFinding<'a>>,
+    names: Vec<NameFinding<'a>>,
     /// What could not be read or mended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<String>,
@@ -119,6 +126,7 @@ struct CitationFinding<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     revision: Option<&'a str>,
     state: State,
+    compared: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'a str>,
     /// This run rewrote it.
@@ -132,57 +140,103 @@ fn findings<'a>(report: &'a CheckReport, mended: &HashSet<&str>) -> Vec<Citation
         span: &citation.span,
         revision: citation.revision.as_deref(),
         state: citation.state,
+        compared: citation.compared,
         message: citation.message.as_deref(),
         fixed: citation.mend.is_some() && mended.contains(document.path.as_str()),
     });
     findings.collect()
 }
 
-impl CitationFinding<'_> {
-    fn fails(&self) -> bool {
-        matches!(self.state, State::Changed | State::Gone) && !self.fixed
+#[derive(Serialize)]
+struct NameFinding<'a> {
+    note: &'a str,
+    line: u32,
+    name: &'a str,
+    path: &'a str,
+    commit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    renamed_to: Option<&'a str>,
+    message: &'a str,
+}
+
+impl<'a> NameFinding<'a> {
+    fn new((document, lost): (&'a CheckedDocument, &'a LostName)) -> Self {
+        let LostName { line, name, path, commit, renamed_to, message, .. } = lost;
+        let (commit, renamed_to) = (commit.as_deref(), renamed_to.as_deref());
+        Self { note: &document.path, line: *line, name, path, commit, renamed_to, message }
     }
 
-    /// None if there is nothing to say.
-    fn text(&self) -> Option<String> {
-        match (self.message, self.fixed) {
-            (None, false) => None,
-            (None, true) => Some(format!("{} is now anchored", self.span)),
-            (Some(message), true) => Some(format!("{message}; this is now mended")),
-            (Some(message), false) => Some(message.to_owned()),
-        }
-    }
-
-    /// `path:line: message`, which CI logs and editors' error lists can follow.
-    fn line(&self) -> Option<String> {
-        let [path, text] = [self.note, &self.text()?].map(|it| printable(it).replace('\n', " "));
-        let text = if self.fails() { style(text).red() } else { style(text) };
-        Some(format!("{}:{}: {text}", style(path).bold(), self.line))
-    }
-
-    /// A workflow command. Its escapes keep a path or a message from starting another one.
-    fn annotation(&self) -> Option<String> {
-        let escape = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
-        let level = if self.fails() { "error" } else { "warning" };
-        let text = self.text()?;
-        if self.note == STANDARD_INPUT {
-            return Some(format!("::{level} title=askbase::line {}: {}", self.line, escape(&text)));
-        }
-
-        let file = escape(self.note).replace(':', "%3A").replace(',', "%2C");
-        Some(format!("::{level} file={file},line={},title=askbase::{}", self.line, escape(&text)))
+    fn remark(&self) -> Remark<'a> {
+        Remark { document: self.note, line: self.line, text: self.message.to_owned(), fails: true }
     }
 }
 
-fn summary(report: &CheckReport, noun: &str, fix: bool) -> String {
-    let count = |state| report.citations().filter(|(_, citation)| citation.state == state).count();
-    let [current, moved, changed, gone] =
-        [State::Current, State::Moved, State::Changed, State::Gone].map(count);
-    let advice = match report.citations().filter(|(_, it)| !fix && it.mend.is_some()).count() {
-        0 => String::new(),
-        mendable => format!("; --fix would re-point or anchor {mendable}"),
+impl<'a> CitationFinding<'a> {
+    /// None if there is nothing to say.
+    fn remark(&self) -> Option<Remark<'a>> {
+        let text = match (self.message, self.fixed) {
+            (None, false) => return None,
+            (None, true) => format!("{} is now anchored", self.span),
+            (Some(message), true) => format!("{message}; this is now mended"),
+            (Some(message), false) => message.to_owned(),
+        };
+        let fails = matches!(self.state, State::Changed | State::Gone) && !self.fixed;
+        Some(Remark { document: self.note, line: self.line, text, fails })
+    }
+}
+
+/// What is printed of one finding.
+struct Remark<'a> {
+    document: &'a str,
+    line: u32,
+    text: String,
+    fails: bool,
+}
+
+impl Remark<'_> {
+    /// `path:line: message`, which CI logs and editors' error lists can follow.
+    fn line(&self) -> String {
+        let [path, text] = [self.document, &self.text].map(|it| printable(it).replace('\n', " "));
+        let text = if self.fails { style(text).red() } else { style(text) };
+        format!("{}:{}: {text}", style(path).bold(), self.line)
+    }
+
+    /// A workflow command. Its escapes keep a path or a message from starting another one.
+    fn annotation(&self) -> String {
+        let escape = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
+        let (level, text) = (if self.fails { "error" } else { "warning" }, escape(&self.text));
+        if self.document == STANDARD_INPUT {
+            return format!("::{level} title=askbase::line {}: {text}", self.line);
+        }
+
+        let file = escape(self.document).replace(':', "%3A").replace(',', "%2C");
+        format!("::{level} file={file},line={},title=askbase::{text}", self.line)
+    }
+}
+
+fn summary(report: &CheckReport, noun: &str, options: &CheckOptions) -> String {
+    let count = |is_counted: &dyn Fn(&CheckedCitation) -> bool| {
+        report.citations().filter(|(_, it)| is_counted(it)).count()
     };
+    let [moved, changed, gone] =
+        [State::Moved, State::Changed, State::Gone].map(|state| count(&|it| it.state == state));
+    let [current, uncompared] = [true, false]
+        .map(|compared| count(&|it| it.state == State::Current && it.compared == compared));
 
     let documents = counted(report.documents.len(), noun);
-    format!("{documents}: {current} current, {moved} moved, {changed} changed, {gone} gone{advice}")
+    let mut text = match &options.since {
+        Some(revision) => format!("{documents}, since {revision}: "),
+        None => format!("{documents}: {current} current, "),
+    };
+    text += &format!("{moved} moved, {changed} changed, {gone} gone");
+    if uncompared > 0 {
+        text += &format!(", {uncompared} not compared");
+    }
+    if let names @ 1.. = report.names().count() {
+        text += &format!(", {} no longer in the code", counted(names, "name"));
+    }
+    if let mendable @ 1.. = count(&|it| !options.fix && it.mend.is_some()) {
+        text += &format!("; --fix would re-point or anchor {mendable}");
+    }
+    text
 }

@@ -52,7 +52,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     match args.action {
         NotesCommand::Check(options) => {
-            let report = service.check_notes(&CancellationToken::new())?;
+            let report =
+                service.check_notes(options.since.as_deref(), &CancellationToken::new())?;
             if report.documents.is_empty() && !json {
                 common::warn(&format!("there are no notes in {}/", service.settings().notes_dir));
             }

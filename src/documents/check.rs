@@ -1,31 +1,40 @@
-//! Checks documents against today's files.
+//! Checks documents against today's files, and against the code that each mention was written for.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
-use super::findings::{checked_document, unreadable_anchor};
-use super::references::Reference;
+use super::folder::{NotesFolder, format_of};
 use super::report::CheckedDocument;
-use super::resolve::{DocumentKind, Meaning, Resolved, Unchecked, resolve};
-use super::unanchored::Judge;
-use crate::answer::{Span, State};
-use crate::citation::follow::{RenameCache, Renames, Tracked, Whereabouts, follow_all};
+use super::resolve::{DocumentKind, Resolved, Unchecked, resolve};
+use super::telling::checked_document;
+use super::today::{judge, make_anchors};
+use super::{past, since};
+use crate::citation::follow::{RenameCache, Renames};
+use crate::git::{Past, Recent};
 use crate::workspace::{Document, View};
 
-/// A path with no anchor may never have existed, so it is not sought through all of history.
-const RECENT_COMMITS: usize = 100;
+/// How a check uses history.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum History<'a> {
+    Read,
+    /// It is read, and only what has broken since the merge base with this revision is reported.
+    Since(&'a str),
+    /// Only what each document brings from an earlier check counts.
+    Known,
+}
 
 /// One result for each document, in order.
 pub fn check(
     view: &View,
     documents: Vec<Unchecked>,
     cache: &RenameCache,
+    history: History,
     cancel: &CancellationToken,
 ) -> Result<Vec<CheckedDocument>> {
-    check_with(view, documents, cache, Renames::Seek(cache), cancel)
+    check_with(view, documents, cache, Renames::Seek(cache), history, cancel)
 }
 
 /// Checks a text as if it were the note at `path`.
@@ -35,16 +44,36 @@ pub fn check_text(
     text: &str,
     cancel: &CancellationToken,
 ) -> Result<CheckedDocument> {
-    Ok(check(view, vec![note(path, text)], &RenameCache::default(), cancel)?.remove(0))
+    let note = Unchecked::new(path, text, DocumentKind::Note);
+    Ok(check(view, vec![note], &RenameCache::default(), History::Read, cancel)?.remove(0))
+}
+
+/// The documents and notes of a view in which something has broken since the merge base with a revision.
+pub fn outdated(
+    view: &View,
+    since: &str,
+    notes: &NotesFolder,
+    cancel: &CancellationToken,
+) -> Result<Vec<CheckedDocument>> {
+    let files = view.listing()?.files.par_iter().filter(|file| format_of(&file.path).is_some());
+    let documents = files
+        .flat_map(|file| view.load(file))
+        .map(|it| Unchecked::new(&it.path, it.text(), notes.kind_of(&it.path)));
+
+    let mut checked =
+        check(view, documents.collect(), &RenameCache::default(), History::Since(since), cancel)?;
+    checked.retain(|document| document.findings().next().is_some());
+    Ok(checked)
 }
 
 /// What a model must know before it trusts a note: which of its citations no longer hold.
 pub fn staleness(view: &View, document: &Document) -> Option<String> {
-    let notes = vec![note(&document.path, document.text())];
+    let notes = vec![Unchecked::new(&document.path, document.text(), DocumentKind::Note)];
     let (cache, cancel) = (RenameCache::default(), CancellationToken::new());
-    let note = check_with(view, notes, &cache, Renames::Skip, &cancel).ok()?.pop()?;
+    let note =
+        check_with(view, notes, &cache, Renames::Skip, History::Known, &cancel).ok()?.pop()?;
 
-    let messages: Vec<_> = note.citations.iter().filter_map(|it| it.message.as_deref()).collect();
+    let messages: Vec<_> = note.findings().map(|(_, message)| message).collect();
     let verdict = match note.faults().is_empty() {
         true => "This note's line numbers are old",
         false => "This note is stale",
@@ -52,89 +81,94 @@ pub fn staleness(view: &View, document: &Document) -> Option<String> {
     (!messages.is_empty()).then(|| format!("{verdict}: {}", messages.join("; ")))
 }
 
-fn note(path: &str, text: &str) -> Unchecked {
-    Unchecked {
-        name: path.to_owned(),
-        path: path.to_owned(),
-        text: text.into(),
-        kind: DocumentKind::Note,
-        wants_anchors: true,
-        written_at: None,
-    }
-}
-
 fn check_with(
     view: &View,
     documents: Vec<Unchecked>,
     cache: &RenameCache,
     renames: Renames,
+    history: History,
     cancel: &CancellationToken,
 ) -> Result<Vec<CheckedDocument>> {
-    let documents: Vec<_> = documents.into_par_iter().map(|it| resolve(view, cache, it)).collect();
-    let references: Vec<_> = documents
-        .iter()
-        .flat_map(|Resolved { document, references, .. }| {
-            references.iter().map(move |(reference, meaning)| (document, reference, meaning))
-        })
-        .collect();
+    let mut documents: Vec<_> =
+        documents.into_par_iter().map(|it| resolve(view, cache, it)).collect();
+    let repositories = open_repositories(view, &mut documents, history, cancel)?;
+    for it in &repositories {
+        it.recent
+            .iter()
+            .for_each(|recent| since::narrow(&it.past, recent, &mut it.own(&mut documents)));
+    }
 
-    // First those with no anchor, since a new anchor is made for the place that they turn out to mean.
-    let missing = references.iter().filter_map(|(_, reference, meaning)| match meaning {
-        Meaning::Missing(path) | Meaning::Doubtful(path) => {
-            (reference.anchor.is_none() && !path.ends_with('/')).then_some(path.as_str())
+    judge(view, cache, renames, &mut documents, cancel)?;
+    if !repositories.is_empty() {
+        past::keep_absent_names(view, &mut documents, cancel)?;
+    }
+    for it in &repositories {
+        let own = &mut it.own(&mut documents);
+        past::date(view, &it.past, own, it.recent.is_some());
+        past::learn(view, &it.past, cache, own, cancel);
+    }
+    past::apply(view, &mut documents, cancel)?;
+
+    for it in &repositories {
+        if let Some(recent) = &it.recent {
+            since::keep_newly_broken(view, &it.past, recent, &mut it.own(&mut documents), cancel)?;
         }
-        _ => None,
-    });
-    let departures = match renames {
-        Renames::Seek(_) => cache.departures(view, missing, RECENT_COMMITS, cancel),
-        Renames::Skip => HashMap::new(),
-    };
-    let judge = Judge::new(view, cache, departures);
-    let judged = references.par_iter().map(|(document, reference, meaning)| {
-        reference.anchor.is_none().then(|| judge.judge(reference, meaning, document.kind))?
-    });
-    let mut found: Vec<_> = judged.collect();
+    }
+    make_anchors(view, &mut documents, cancel)?;
+    ensure!(!cancel.is_cancelled(), "cancelled");
+    Ok(documents.into_par_iter().map(checked_document).collect())
+}
 
-    let to_follow = references.iter().zip(&found).enumerate();
-    let (indexes, tracked): (Vec<_>, Vec<_>) = to_follow
-        .filter_map(|(index, ((document, reference, meaning), judged))| {
-            Some((index, track(document, reference, meaning, judged.as_ref())?))
-        })
-        .unzip();
-    let followed = follow_all(view, &tracked, renames, cancel)?;
-    for ((index, tracked), followed) in indexes.into_iter().zip(tracked).zip(followed) {
-        found[index] = Some(match found[index].take() {
-            Some(judged) => Whereabouts { anchor: followed.anchor, ..judged },
-            None if tracked.anchor.is_none() => unreadable_anchor(followed),
-            None => match references[index] {
-                (.., Meaning::Missing(path)) if followed.state == State::Gone => {
-                    Whereabouts::gone(&followed.span, judge.why_missing(path))
-                }
-                _ => followed,
-            },
+/// The history of some of the documents.
+struct Repository<'v> {
+    past: Past<'v>,
+    recent: Option<Recent>,
+    /// Their indexes, in order.
+    documents: Vec<usize>,
+}
+
+impl Repository<'_> {
+    fn own<'d>(&self, all: &'d mut [Resolved]) -> Vec<&'d mut Resolved> {
+        let own = all
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| self.documents.binary_search(index).is_ok());
+        own.map(|(_, document)| document).collect()
+    }
+}
+
+fn open_repositories<'v>(
+    view: &'v View,
+    documents: &mut [Resolved],
+    history: History,
+    cancel: &CancellationToken,
+) -> Result<Vec<Repository<'v>>> {
+    let mut by_top = BTreeMap::<_, Vec<_>>::new();
+    for (index, Resolved { document, .. }) in documents.iter().enumerate() {
+        let disk = view
+            .disk_path(&document.path)
+            .filter(|_| history != History::Known && document.kind != DocumentKind::Foreign);
+        disk.inspect(|disk| {
+            by_top.entry(view.repository_of(disk).map(ToOwned::to_owned)).or_default().push(index)
         });
     }
 
-    let mut found = found.into_iter();
-    let with_own = |it: Resolved| (found.by_ref().take(it.references.len()).collect(), it);
-    let documents: Vec<_> = documents.into_iter().map(with_own).collect();
-    Ok(documents.into_par_iter().map(|(found, it)| checked_document(it, found)).collect())
-}
+    let mut repositories = Vec::new();
+    for (top, own) in by_top {
+        let past = Past::open(view, &documents[own[0]].document.path, cancel);
+        let History::Since(revision) = history else {
+            repositories.extend(past.map(|past| Repository { past, recent: None, documents: own }));
+            continue;
+        };
 
-/// The lines to follow by their anchor, or to make an anchor for.
-fn track(
-    document: &Unchecked,
-    reference: &Reference,
-    meaning: &Meaning,
-    judged: Option<&Whereabouts>,
-) -> Option<Tracked> {
-    let Some(anchor) = &reference.anchor else {
-        let is_placed = !matches!(meaning, Meaning::Several(_)) || judged?.state == State::Current;
-        let wants_anchor = document.wants_anchors && reference.can_be_anchored() && is_placed;
-        let judged = judged.filter(|it| wants_anchor && it.state != State::Gone)?;
-        return Some(Tracked::new(judged.span.clone(), None));
-    };
-
-    let span = Span { path: meaning.path()?.to_owned(), ..reference.mention.span() };
-    Some(Tracked { written_at: document.written_at, ..Tracked::new(span, Some(anchor)) })
+        // A submodule has revisions of its own, and a check of its own.
+        let is_nested =
+            top.is_some_and(|top| view.root_of(&top).is_some_and(|root| root.path != top));
+        match past.and_then(|past| Ok((Some(past.since(revision)?), past))) {
+            Ok((recent, past)) => repositories.push(Repository { past, recent, documents: own }),
+            Err(_) if is_nested => own.into_iter().for_each(|it| documents[it].places.clear()),
+            Err(why) => return Err(why.context(format!("cannot check since {revision}"))),
+        }
+    }
+    Ok(repositories)
 }

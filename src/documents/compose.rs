@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 
-use super::link::{LinkTarget, Spelling, relink, renumber, root_of};
+use super::link::{LinkTarget, Spelling, link_to, renumber, root_of};
 use super::model_links::in_place_of;
 use super::references::{DEPENDENCY_MARK, Located, Reference, references};
 use crate::answer::Citation;
@@ -79,7 +79,7 @@ fn spell(view: &View, note: &str, text: &str, reference: Reference, citation: &C
         (_, None) => Edit { range, text: as_code("") },
         (_, anchor) => {
             let target = LinkTarget { span: &citation.span, has_lines: true, anchor };
-            relink(note, text, range, &spelling, target)
+            link_to(note, text, range, matches!(spelling, Spelling::Bare { in_code: true }), target)
         }
     }
 }

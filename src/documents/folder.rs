@@ -1,22 +1,55 @@
-//! Where documents live: the notes folder of each root, and the Markdown below any folder.
+//! Where documents live: the notes folder of each root, and the documents below any folder.
 
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::wording;
 use crate::workspace::{Place, Root, View};
 
 /// Enough of a question to recognise it by, in a file's name.
 const MAX_NAME_CHARS: usize = 60;
 
-pub fn is_markdown(path: &str) -> bool {
-    ["md", "markdown", "mdx"].into_iter().any(|ending| has_ending(path, ending))
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Markdown,
+    Mdx,
+    Rst,
+    Rdoc,
 }
 
-/// The workspace paths of the visible Markdown files below a folder, whose path is empty or ends
+pub fn format_of(path: &str) -> Option<Format> {
+    Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "md" | "markdown" => Format::Markdown,
+        "mdx" => Format::Mdx,
+        "rst" => Format::Rst,
+        "rdoc" => Format::Rdoc,
+        _ => return None,
+    })
+}
+
+pub fn is_document(path: &str) -> bool {
+    format_of(path).is_some()
+}
+
+pub fn is_markdown(path: &str) -> bool {
+    matches!(format_of(path), Some(Format::Markdown | Format::Mdx))
+}
+
+/// Whether a file is for people, so that a name in it does not show the code to have that name.
+pub fn is_prose(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_plain_text = has_ending(name, "txt") || !name.contains('.');
+    is_document(name)
+        || has_ending(name, "adoc")
+        || has_ending(name, "mdc")
+        || (is_plain_text && wording::is_changelog(name))
+}
+
+/// The workspace paths of the visible documents below a folder, whose path is empty or ends
 /// with `/`. It reads that folder alone, not the whole tree.
-pub fn markdown_below(view: &View, folder: &str) -> Result<Vec<String>> {
+pub fn documents_below(view: &View, folder: &str) -> Result<Vec<String>> {
     let (mut folders, mut found) = (vec![folder.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
         let Some(disk) = visible_folder(view, &folder) else { continue };
@@ -25,7 +58,7 @@ pub fn markdown_below(view: &View, folder: &str) -> Result<Vec<String>> {
             let path = format!("{folder}{}", entry.file_name().to_string_lossy());
             match entry.file_type()? {
                 kind if kind.is_dir() => folders.push(path + "/"),
-                kind if kind.is_file() && is_markdown(&path) => found.push(path),
+                kind if kind.is_file() && is_document(&path) => found.push(path),
                 _ => {}
             }
         }
@@ -44,6 +77,15 @@ fn has_ending(path: &str, ending: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(ending))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DocumentKind {
+    Note,
+    /// Any other file of the workspace.
+    Other,
+    /// Standard input, or a file from elsewhere. It has no history, and is never mended.
+    Foreign,
+}
+
 /// The folders' workspace paths, each ending in `/`.
 pub struct NotesFolder(Vec<String>);
 
@@ -56,13 +98,17 @@ impl NotesFolder {
         has_ending(path, "md") && self.0.iter().any(|folder| path.starts_with(folder))
     }
 
+    pub fn kind_of(&self, path: &str) -> DocumentKind {
+        if self.holds(path) { DocumentKind::Note } else { DocumentKind::Other }
+    }
+
     pub fn exists(&self, view: &View) -> bool {
         self.0.iter().any(|folder| visible_folder(view, folder).is_some())
     }
 
     /// The workspace paths of the notes on disk.
     pub fn list(&self, view: &View) -> Result<Vec<String>> {
-        let below = self.0.iter().map(|folder| markdown_below(view, folder));
+        let below = self.0.iter().map(|folder| documents_below(view, folder));
         let mut notes = below.collect::<Result<Vec<_>>>()?.concat();
         notes.retain(|path| self.holds(path));
         Ok(notes)

@@ -7,8 +7,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use super::folder::is_markdown;
 use crate::answer::Span;
 use crate::citation::parse::{Mention, mentions_among};
-use crate::proposal::Edit;
-use crate::workspace::View;
+use crate::proposal::{Edit, apply};
+use crate::text::pattern;
+use crate::workspace::{View, ends_with_path};
 
 const ANCHOR_PREFIX: &str = "askbase:";
 const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -35,36 +36,84 @@ pub struct LinkTarget<'a> {
     pub anchor: Option<&'a str>,
 }
 
-/// The edit that makes the reference at `range` of a document a link. The author's words stay.
-pub fn relink(
+/// The edit that makes the bare citation at `range` of a document a link.
+pub fn link_to(
+    document: &str,
+    text: &str,
+    range: Range<usize>,
+    in_code: bool,
+    target: LinkTarget,
+) -> Edit {
+    let link =
+        format!("[{}]({})", label(target.span, in_code), address(document, target, None, ""));
+    // Straight after a `!` it would be an image.
+    match text[..range.start].strip_suffix('!').filter(|it| !it.ends_with('\\')) {
+        Some(before) => Edit { range: before.len()..range.end, text: format!("\\!{link}") },
+        None => Edit { range, text: link },
+    }
+}
+
+/// The edit that makes the reference at `range` a link to a target, where it led to `was`. The
+/// author's words stay. None if it is not certain that they would still agree with the link.
+pub fn repoint(
     document: &str,
     text: &str,
     range: Range<usize>,
     spelling: &Spelling,
+    was: &Span,
     target: LinkTarget,
-) -> Edit {
-    let Spelling::Link { label: old, to, title, is_definition } = spelling else {
-        let label = label(target.span, matches!(spelling, Spelling::Bare { in_code: true }));
-        let link = format!("[{label}]({})", address(document, target, None, ""));
-        // Straight after a `!` it would be an image.
-        return match text[..range.start].strip_suffix('!').filter(|it| !it.ends_with('\\')) {
-            Some(before) => Edit { range: before.len()..range.end, text: format!("\\!{link}") },
-            None => Edit { range, text: link },
-        };
+) -> Option<Edit> {
+    pattern!(LINES, r"(?:#L?|:)[0-9]+(?:C[0-9]+)?(?:-L?[0-9]+(?:C[0-9]+)?)?");
+    let Spelling::Link { label, to, title, is_definition } = spelling else {
+        let in_code = matches!(spelling, Spelling::Bare { in_code: true });
+        return Some(link_to(document, text, range, in_code, target));
     };
 
-    let (old, address) = (&text[old.clone()], address(document, target, Some(to), title));
-    let text = match is_definition {
-        true => format!("[{old}]: {address}"),
-        false => format!("[{}]({address})", relabel(old, &to.path, target)),
+    let (old, rest) = (&text[label.clone()], &text[label.end..range.end]);
+    let label = if *is_definition { old.to_owned() } else { relabel(old, &to.path, was, target)? };
+    let text = if target.anchor.is_none() && target.span.path == to.path {
+        let lines = LINES.find(rest).filter(|_| to.lines.is_some()).map_or(0..0, |it| it.range());
+        let new = if lines.is_empty() {
+            String::new()
+        } else {
+            with_numbers(&rest[lines.clone()], target.span)
+        };
+        format!("[{label}{}{new}{}", &rest[..lines.start], &rest[lines.end..])
+    } else if *is_definition {
+        format!("[{label}]: {}", address(document, target, Some(to), title))
+    } else {
+        format!("[{label}]({})", address(document, target, Some(to), title))
     };
-    Edit { range, text }
+    Some(Edit { range, text })
 }
 
 /// The edit that gives a mention other line numbers, in the style that it has.
 pub fn renumber(text: &str, mention: &Mention, span: &Span) -> Edit {
-    let prefix = if text[mention.numbers.clone()].starts_with('L') { "L" } else { "" };
-    Edit { range: mention.numbers.clone(), text: line_numbers(span, prefix) }
+    Edit {
+        range: mention.numbers.clone(),
+        text: with_numbers(&text[mention.numbers.clone()], span),
+    }
+}
+
+/// Puts a span's lines in place of those in a text such as `#L3-L5` or `3 to 5`.
+fn with_numbers(old: &str, span: &Span) -> String {
+    pattern!(NUMBER, r"(C?)[0-9]+");
+    let lines = NUMBER.captures_iter(old).filter(|it| it[1].is_empty());
+    let lines: Vec<_> = lines.map(|it| it.get_match().range()).collect();
+    let edit = |range: &Range<usize>, text: String| Edit { range: range.clone(), text };
+
+    let edits = match &lines[..] {
+        [first, last] if span.start_line < span.end_line => {
+            vec![edit(first, span.start_line.to_string()), edit(last, span.end_line.to_string())]
+        }
+        [first, ..] => {
+            let prefix = if old[..first.start].ends_with('L') { "L" } else { "" };
+            let all = first.start - prefix.len()..lines[lines.len() - 1].end;
+            vec![edit(&all, line_numbers(span, prefix))]
+        }
+        [] => Vec::new(),
+    };
+    apply(old, &edits)
 }
 
 /// A link's target and title. `old` is where it led before.
@@ -180,17 +229,49 @@ fn label(span: &Span, in_code: bool) -> String {
     }
 }
 
-/// A label that spells the place is brought up to date; any other is the author's.
-fn relabel(old: &str, old_path: &str, target: LinkTarget) -> String {
+/// A label that spells the place or its lines is brought up to date; any other is the author's.
+/// None if it has an old line's number, and may mean something else by it.
+fn relabel(old: &str, old_path: &str, was: &Span, target: LinkTarget) -> Option<String> {
+    pattern!(
+        LINES,
+        r"(?i)(?:^[`*_]*|\blines? +|\bL|[:#]L?)([0-9]+)(?:(?: ?[-–] ?| to )L?[0-9]+)?[`*_]*(?:$|[ ,)])"
+    );
     let span = target.span;
-    let Some(spelled) = mentions_among(old, &[old_path]).into_iter().next() else {
-        let is_the_path = old.trim_matches('`') == old_path;
-        return if is_the_path { old.replace(old_path, &span.path) } else { old.to_owned() };
+    let renumbered = |at: Range<usize>| {
+        [&old[..at.start], &with_numbers(&old[at.clone()], span), &old[at.end..]].concat()
     };
 
-    let (before, after) = (&old[..spelled.range.start], &old[spelled.range.end..]);
-    let is_in_code = before.matches('`').count() % 2 == 1;
-    [before, &if is_in_code { span.to_string() } else { label(span, false) }, after].concat()
+    if let Some(spelled) = mentions_among(old, &[old_path]).into_iter().next() {
+        if span.path == old_path || ends_with_path(&span.path, &spelled.path) {
+            return Some(renumbered(spelled.numbers));
+        }
+        let (before, after) = (&old[..spelled.range.start], &old[spelled.range.end..]);
+        let is_in_code = before.matches('`').count() % 2 == 1;
+        return Some(
+            [before, &if is_in_code { span.to_string() } else { label(span, false) }, after]
+                .concat(),
+        );
+    }
+
+    let bare = old.trim_matches('`');
+    if bare.contains('.') && ends_with_path(old_path, bare) && !ends_with_path(&span.path, bare) {
+        let name = span.path.rsplit('/').next().filter(|_| !bare.contains('/') && bare != old_path);
+        return Some(old.replace(bare, name.unwrap_or(&span.path)));
+    }
+
+    let is_same = (was.start_line, was.end_line) == (span.start_line, span.end_line);
+    let has_old_number =
+        old.split(|c: char| !c.is_ascii_digit()).any(|it| it.parse() == Ok(was.start_line));
+    if !target.has_lines || is_same || !has_old_number {
+        return Some(old.to_owned());
+    }
+    // A number that opens a longer label counts something else, as in "5 retries".
+    let is_line = |it: &regex::Captures| {
+        it[1].parse() == Ok(was.start_line)
+            && (it[0].len() == old.len()
+                || !it[0].trim_start_matches(['`', '*', '_']).starts_with(&it[1]))
+    };
+    LINES.captures_iter(old).find(is_line).map(|it| renumbered(it.get_match().range()))
 }
 
 /// `3`, `3-5` or `3-L5`; a code host may add columns, as in `3C2-L5C9`.

@@ -1,30 +1,39 @@
-//! Checks the places that documents name. A note is a document whose citations are links that
-//! carry their own anchors.
+//! Checks the places and names that documents mention, and writes notes. A note is a document whose
+//! citations are links that carry their own anchors.
 //!
-//! A check finds the `references`, decides which files they mean (`resolve`), follows those with an
-//! anchor and judges the `unanchored` ones, and words the `findings`.
+//! A check reads the `prose`, finds the `references` and `names`, and decides which files they mean
+//! (`resolve`). It follows those with an anchor, judges the `unanchored` ones, compares them with the
+//! `past`, and words the result (`telling`).
 //!
-//! Invariant: a document and the workspace are all that checking needs. `docs/anchors.md` has the format.
+//! Invariant: a mend is made only where it is certain what was meant.
 
 mod check;
 mod compose;
-mod findings;
+mod finding;
 mod folder;
 mod link;
 mod model_links;
+mod names;
+mod past;
 mod paths;
+mod prose;
 mod references;
 mod report;
 mod resolve;
 mod saved;
+mod since;
+mod stray_quote;
+mod telling;
 #[cfg(test)]
 mod tests;
+mod today;
 mod unanchored;
 mod wording;
 
-pub use check::{check, check_text, staleness};
+pub use check::{History, check, check_text, outdated, staleness};
 pub use compose::{Composed, compose};
-pub use folder::{NotesFolder, is_markdown, markdown_below, visible_folder};
-pub use report::{CheckReport, CheckedCitation, CheckedDocument};
+pub use folder::{NotesFolder, documents_below, is_document, is_markdown, visible_folder};
+pub use past::DocumentPast;
+pub use report::{CheckReport, CheckedCitation, CheckedDocument, LostName};
 pub use resolve::{DocumentKind, Unchecked};
 pub use saved::from_answers;

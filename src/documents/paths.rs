@@ -1,5 +1,8 @@
 //! Tells from its spelling alone whether some code is a path, and whether a real one.
 
+use super::folder::is_prose;
+use crate::search::{Role, role};
+
 /// Words that stand for whatever the reader's own file is called.
 const PLACEHOLDERS: [&str; 9] = ["my", "your", "foo", "bar", "baz", "xxx", "xyz", "nnnn", "yyyy"];
 /// Folders that a build or an installer fills.
@@ -32,6 +35,16 @@ pub fn has_file_ending(path: &str) -> bool {
             && ending.chars().all(char::is_alphanumeric)
             && is_one_case
     })
+}
+
+/// Whether the part after a name's last dot is a file's ending rather than a member.
+pub fn is_file_name(name: &str) -> bool {
+    role(name) != Role::Other || is_prose(name) || name.starts_with('.')
+}
+
+/// Whether a link's target is for a site generator to resolve, as `@/guide.md` and `{{ base }}/a.md` are.
+pub fn is_for_a_generator(target: &str) -> bool {
+    target.starts_with(['@', '~', '$', '%', '^']) || target.contains(['{', '}', '<', '|', '*'])
 }
 
 pub fn is_placeholder(path: &str) -> bool {

@@ -27,6 +27,10 @@ pub struct Reference {
 }
 
 impl Reference {
+    pub fn is_link(&self) -> bool {
+        matches!(self.spelling, Spelling::Link { .. })
+    }
+
     pub fn typed_path(&self) -> &str {
         match &self.spelling {
             Spelling::Link { to, .. } => &to.typed,
@@ -48,6 +52,8 @@ pub struct References {
     pub headings: Vec<(usize, Range<usize>)>,
     /// In order. Code blocks, HTML and citations marked as unverified hold none.
     pub found: Vec<Reference>,
+    /// Those of its prose that are no part of a reference.
+    pub code_spans: Vec<Range<usize>>,
 }
 
 /// A text to read, and where it stands.
@@ -67,8 +73,8 @@ pub fn references(document: Located, mentions: Vec<Mention>) -> References {
     let text = document.text;
     let options = HOSTED | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut events = Parser::new_ext(text, options).into_offset_iter();
-    let References { mut headings, mut found } = References::default();
-    let (mut not_prose, mut code_spans) = (Vec::new(), Vec::new());
+    let References { mut headings, mut found, mut code_spans } = References::default();
+    let mut not_prose = Vec::new();
 
     for (_, definition) in events.reference_definitions().iter() {
         let range = definition.span.clone();
@@ -111,12 +117,16 @@ pub fn references(document: Located, mentions: Vec<Mention>) -> References {
             found.extend(typed(text, mention, &code_spans, &mut opened_span));
         }
     }
-    found.extend(code_spans.into_iter().filter_map(|span| whole_path(text, span)));
+    found.extend(code_spans.iter().filter_map(|span| whole_path(text, span.clone())));
 
     // Of two that overlap, as in "`a.py`, line 3", the one with lines stays.
     found.sort_by_key(|reference| (reference.range.start, !reference.has_lines));
     found.dedup_by(|later, first| later.range.start < first.range.end);
-    References { headings, found }
+    code_spans.retain(|span| {
+        let next = found.get(found.partition_point(|it| it.range.end <= span.start));
+        next.is_none_or(|it| span.end <= it.range.start)
+    });
+    References { headings, found, code_spans }
 }
 
 fn linked(

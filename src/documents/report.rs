@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::past::DocumentPast;
 use crate::answer::{Span, State};
 use crate::proposal::Edit;
 
@@ -31,6 +32,10 @@ impl CheckReport {
             .flat_map(|note| note.citations.iter().map(move |citation| (note, citation)))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = (&CheckedDocument, &LostName)> {
+        self.documents.values().flat_map(|note| note.names.iter().map(move |name| (note, name)))
+    }
+
     /// Takes in a later check of some of the documents.
     pub fn update(&mut self, later: Self) {
         self.documents.extend(later.documents);
@@ -45,8 +50,11 @@ pub struct CheckedDocument {
     /// The text that was checked, which the citations' ranges index. It is not masked.
     pub text: Arc<str>,
     pub citations: Vec<CheckedCitation>,
+    pub names: Vec<LostName>,
     /// What its paths with no lines may stand for. Such a path is a citation only while it is missing.
     pub whole_paths: Vec<String>,
+    /// For a later check that must not wait for history.
+    pub past: Arc<DocumentPast>,
 }
 
 impl CheckedDocument {
@@ -55,11 +63,34 @@ impl CheckedDocument {
         self.citations.iter().filter_map(|citation| citation.mend.clone()).collect()
     }
 
-    /// One line for each citation whose lines have changed or are gone.
+    /// One line for each citation whose lines have changed or are gone, and for each lost name.
     pub fn faults(&self) -> Vec<&str> {
         let stale = self.citations.iter().filter(|citation| citation.is_stale());
-        stale.filter_map(|citation| citation.message.as_deref()).collect()
+        let names = self.names.iter().map(|name| name.message.as_str());
+        stale.filter_map(|citation| citation.message.as_deref()).chain(names).collect()
     }
+
+    /// The line and the message of each citation that is not current, and then of each lost name.
+    pub fn findings(&self) -> impl Iterator<Item = (u32, &str)> {
+        let citations = self.citations.iter().filter(|it| it.state != State::Current);
+        let names = self.names.iter().map(|name| (name.line, name.message.as_str()));
+        citations.filter_map(|it| Some((it.line, it.message.as_deref()?))).chain(names)
+    }
+}
+
+/// A name that the code defined when it was mentioned, and has nowhere now.
+#[derive(Clone, Debug)]
+pub struct LostName {
+    /// Its bytes and its line in the document.
+    pub range: Range<usize>,
+    pub line: u32,
+    pub name: String,
+    /// The last file that defined it.
+    pub path: String,
+    /// The commit that removed it. None for uncommitted work.
+    pub commit: Option<String>,
+    pub renamed_to: Option<String>,
+    pub message: String,
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +109,9 @@ pub struct CheckedCitation {
     /// Today's place; the written one where that cannot be told.
     pub span: Span,
     pub state: State,
-    /// What has happened, unless it is current.
+    /// False if nothing but the length of its file was checked.
+    pub compared: bool,
+    /// What has happened, or why that cannot be told.
     pub message: Option<String>,
     /// Re-points a citation that has moved, or anchors one that was typed.
     pub mend: Option<Edit>,

@@ -200,7 +200,7 @@ fn a_typed_quote_is_evidence_and_a_strange_anchor_is_never_replaced() {
     for (typed, state, has_mend) in [
         ("src/a.py:2 (`TIMEOUT = 30`)", State::Current, true),
         ("[it](../src/a.py#L1) (`TIMEOUT = 30`)", State::Moved, true),
-        ("src/a.py:2-9 (`TIMEOUT = 30`)", State::Moved, true),
+        ("src/a.py:2-9 (`TIMEOUT = 30`)", State::Moved, false),
         ("`src/a.py:2` (`TIMEOUT = 20`)", State::Changed, false),
         ("`src/a.py:2` (`TIMEOUT = 3`)", State::Changed, false),
         (r#"[it](../src/a.py#L2 "askbase:2.future")"#, State::Changed, false),

@@ -1,12 +1,15 @@
 //! Judges references that have no anchor. Their lines must exist, and hold what they quote.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::finding::{Basis, Finding};
 use super::references::Reference;
 use super::resolve::{DocumentKind, Meaning};
+use super::stray_quote;
 use crate::answer::{Span, State};
 use crate::citation::follow::{RenameCache, Whereabouts};
 use crate::citation::parse::Mention;
@@ -39,15 +42,32 @@ struct CitedFile {
 }
 
 impl CitedFile {
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| outline(&self.document))
+    }
+
     fn place(&self, mention: &Mention) -> Placement {
         let code = self.code.get_or_init(|| CodeLines::of(&self.document));
-        let outline = || self.outline.get_or_init(|| outline(&self.document));
-        match code.place(mention) {
-            placement @ (Placement::Holds | Placement::Missing) => placement,
-            _ if names_its_definition(mention, code, outline()) => Placement::Holds,
-            placement => placement,
-        }
+        place(mention, code, || self.outline())
     }
+}
+
+/// Where a file has what a mention quotes.
+pub fn place<O: Borrow<Outline>>(
+    mention: &Mention,
+    code: &CodeLines,
+    outline: impl FnOnce() -> O,
+) -> Placement {
+    match code.place(mention) {
+        placement @ (Placement::Holds | Placement::Missing) => placement,
+        _ if names_its_definition(mention, code, outline().borrow()) => Placement::Holds,
+        placement => placement,
+    }
+}
+
+pub fn has_lines(document: &Document, mention: &Mention) -> bool {
+    (1..=mention.end_line).contains(&mention.start_line)
+        && mention.end_line <= document.line_count()
 }
 
 impl<'a> Judge<'a> {
@@ -66,61 +86,77 @@ impl<'a> Judge<'a> {
         reference: &Reference,
         meaning: &Meaning,
         kind: DocumentKind,
-    ) -> Option<Whereabouts> {
+    ) -> Option<Finding> {
         let mention = &reference.mention;
         Some(match meaning {
             Meaning::File(path) | Meaning::Relocated(path) => self.in_file(mention, path),
             Meaning::Missing(path) if mention.revision.is_some() => self.in_file(mention, path),
+            Meaning::Either(paths) => self.nearest(mention, paths),
             Meaning::Several(paths) => self.among(mention, paths, kind)?,
+            Meaning::Excused(_) => return None,
             Meaning::Doubtful(path) if !self.departures.contains_key(path.as_str()) => return None,
             Meaning::Missing(path) | Meaning::Doubtful(path) => self.missing(reference, path),
+            Meaning::NotHere(path, why) => {
+                let span = Span::new(path, mention.start_line, mention.end_line);
+                let at =
+                    Whereabouts { state: State::Current, ..Whereabouts::gone(&span, why.clone()) };
+                Finding { at, basis: Basis::Length, is_certain: false }
+            }
         })
     }
 
-    fn in_file(&self, mention: &Mention, path: &str) -> Whereabouts {
+    fn in_file(&self, mention: &Mention, path: &str) -> Finding {
         let span = Span::new(path, mention.start_line, mention.end_line);
+        let found = |state, reason: Option<&str>| {
+            let at = Whereabouts {
+                state,
+                span: span.clone(),
+                reason: reason.map(str::to_owned),
+                anchor: None,
+            };
+            Finding::new(at, basis_of(mention))
+        };
+
         let key = (path.to_owned(), mention.revision.clone());
         let cell = self.files.lock().entry(key).or_default().clone();
         let file = match cell.get_or_init(|| self.read(path, mention.revision.as_deref())) {
             Ok(file) => file,
-            Err(reason) => return Whereabouts::gone(&span, reason.clone()),
+            Err(reason) => return found(State::Gone, Some(reason)),
         };
 
-        let line_count = file.document.line_count();
-        let lines_exist =
-            (1..=span.end_line).contains(&span.start_line) && span.end_line <= line_count;
+        let lines_exist = has_lines(&file.document, mention);
         let placement = match mention.quotes.is_empty() {
             true if lines_exist => Placement::Holds,
             true => Placement::Missing,
             false => file.place(mention),
         };
-
-        let found = |state, span, reason: Option<&str>| Whereabouts {
-            state,
-            span,
-            reason: reason.map(str::to_owned),
-            anchor: None,
-        };
         match placement {
-            Placement::Holds => found(State::Current, span, None),
+            Placement::Holds => found(State::Current, None),
             Placement::Elsewhere(first, last) => {
-                found(State::Moved, Span::new(path, first, last), None)
+                stray_quote::weigh(mention, &file.document, || file.outline(), first, last)
             }
             _ if span.start_line > span.end_line => {
-                found(State::Gone, span, Some("the range runs backwards"))
+                found(State::Gone, Some("the range runs backwards"))
             }
-            _ if !lines_exist => {
-                Whereabouts::gone(&span, format!("the file has {line_count} lines"))
-            }
-            Placement::Ambiguous => found(
-                State::Changed,
-                span,
-                Some("the quote is not there, and fits several other places"),
+            _ if !lines_exist => found(
+                State::Gone,
+                Some(&format!("the file has {} lines", file.document.line_count())),
             ),
-            Placement::Missing => {
-                found(State::Changed, span, Some("those lines do not hold the quote"))
+            Placement::Ambiguous => {
+                found(State::Changed, Some("the quote is not there, and fits several other places"))
             }
+            Placement::Missing => found(State::Changed, Some("those lines do not hold the quote")),
         }
+    }
+
+    /// The likeliest file of which a mention is true. Of any other it is not certain what is meant.
+    fn nearest(&self, mention: &Mention, paths: &[String]) -> Finding {
+        let mut all: Vec<_> = paths.iter().map(|path| self.in_file(mention, path)).collect();
+        let fitting = all.iter().filter(|it| !it.is_stale()).count();
+        let found =
+            all.swap_remove(all.iter().position(|it| it.at.state == State::Current).unwrap_or(0));
+        let is_proved = found.at.state == State::Current && found.basis != Basis::Length;
+        Finding { is_certain: found.is_certain && (fitting == 1 || is_proved), ..found }
     }
 
     fn read(&self, path: &str, revision: Option<&str>) -> Result<CitedFile, String> {
@@ -133,15 +169,10 @@ impl<'a> Judge<'a> {
     }
 
     /// Only a quote can single out one of the files that a partial path fits.
-    fn among(
-        &self,
-        mention: &Mention,
-        paths: &[String],
-        kind: DocumentKind,
-    ) -> Option<Whereabouts> {
+    fn among(&self, mention: &Mention, paths: &[String], kind: DocumentKind) -> Option<Finding> {
         let in_each = paths.iter().map(|path| self.in_file(mention, path));
         let mut holding: Vec<_> =
-            in_each.filter(|found| found.state == State::Current).take(2).collect();
+            in_each.filter(|found| found.at.state == State::Current).take(2).collect();
         if holding.len() == 1 && !mention.quotes.is_empty() {
             return holding.pop();
         }
@@ -154,25 +185,32 @@ impl<'a> Judge<'a> {
         let named = paths[..paths.len().min(MAX_NAMED_FILES)].join(" and ");
         let verdict = if holding.is_empty() { ", and it is true of none" } else { "" };
         let reason = Some(format!("the path fits {named}{more}{verdict}"));
-        Some(Whereabouts { state: State::Changed, span: mention.span(), reason, anchor: None })
+        let at = Whereabouts { state: State::Changed, span: mention.span(), reason, anchor: None };
+        Some(Finding::new(at, basis_of(mention)))
     }
 
-    fn missing(&self, reference: &Reference, path: &str) -> Whereabouts {
+    fn missing(&self, reference: &Reference, path: &str) -> Finding {
         let mention = &reference.mention;
         let span = Span::new(path, mention.start_line, mention.end_line);
+        let basis = if reference.has_lines { basis_of(mention) } else { Basis::Today };
+        let gone = |span, reason| Finding::new(Whereabouts::gone(span, reason), basis);
         let Some(renamed) = self.departures.get(path).and_then(|it| it.renamed_to.as_ref()) else {
-            return Whereabouts::gone(&span, self.why_missing(path));
+            return gone(&span, self.why_missing(path));
         };
 
         let reason = format!("{path} was renamed to {renamed}");
         if !reference.has_lines {
-            return Whereabouts::gone(&Span::new(renamed, 1, 1), reason);
+            // A link is meant to work. Only history shows that a mere path is meant as today's.
+            return Finding {
+                is_certain: reference.is_link(),
+                ..gone(&Span::new(renamed, 1, 1), reason)
+            };
         }
         // Without a quote, nothing shows that the lines kept their numbers.
         let there = (!mention.quotes.is_empty()).then(|| self.in_file(mention, renamed));
-        match there.filter(|found| matches!(found.state, State::Current | State::Moved)) {
-            Some(found) => Whereabouts { state: State::Moved, ..found },
-            None => Whereabouts::gone(&span, reason),
+        match there.filter(|found| !found.is_stale()) {
+            Some(found) => Finding { at: Whereabouts { state: State::Moved, ..found.at }, ..found },
+            None => gone(&span, reason),
         }
     }
 
@@ -188,4 +226,8 @@ impl<'a> Judge<'a> {
             None => reason,
         }
     }
+}
+
+fn basis_of(mention: &Mention) -> Basis {
+    if mention.quotes.is_empty() { Basis::Length } else { Basis::Today }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
+use super::CommitId;
 use super::pair::FilePair;
 use super::repo::Repo;
 use super::tree::leads_to_any;
@@ -21,6 +22,8 @@ pub struct Departure {
     pub renamed_to: Option<String>,
     /// The files that the same change created.
     pub added: Vec<String>,
+    /// None for uncommitted work.
+    pub commit: Option<CommitId>,
 }
 
 /// The departure of each missing path that uncommitted work or one of the latest commits removed.
@@ -83,9 +86,16 @@ impl Repo<'_> {
         max_commits: usize,
         found: &mut Removals,
     ) -> Result<()> {
-        let head = self.git.refname_to_id("HEAD")?;
-        if sought.iter().any(|path| matches!(self.file_in(head, path), Ok(Some(_)))) {
-            self.record(self.changes_on_disk(Some(head), &self.root_folder)?, &mut sought, found)?;
+        let head = self.resolve(self.tip())?.oid;
+        if self.viewed_commit.is_none()
+            && sought.iter().any(|path| matches!(self.file_in(head, path), Ok(Some(_))))
+        {
+            self.record(
+                self.changes_on_disk(Some(head), &self.root_folder)?,
+                None,
+                &mut sought,
+                found,
+            )?;
         }
 
         let mut commits = self.git.revwalk()?;
@@ -104,7 +114,12 @@ impl Repo<'_> {
             let parent = commit.parent(0)?;
             let changes = self.changes_where(Some(&parent), &commit, &leads_to_any(&sought))?;
             if changes.iter().any(|it| it.new.is_none() && sought.contains(it.path())) {
-                self.record(self.changes_between(Some(&parent), &commit, "")?, &mut sought, found)?;
+                self.record(
+                    self.changes_between(Some(&parent), &commit, "")?,
+                    Some(CommitId(commit.id())),
+                    &mut sought,
+                    found,
+                )?;
             }
         }
         Ok(())
@@ -114,6 +129,7 @@ impl Repo<'_> {
     fn record(
         &self,
         mut changes: Vec<FilePair>,
+        commit: Option<CommitId>,
         sought: &mut BTreeSet<String>,
         found: &mut Removals,
     ) -> Result<()> {
@@ -124,7 +140,7 @@ impl Repo<'_> {
             if let Some(path) = old.as_ref().and_then(|old| sought.take(&old.path)) {
                 let renamed_to = new.as_ref().map(|new| new.path.clone());
                 let added = added(&changes).map(str::to_owned).collect();
-                found.insert(path, Departure { renamed_to, added });
+                found.insert(path, Departure { renamed_to, added, commit });
             }
         }
         Ok(())
@@ -141,11 +157,15 @@ impl Repo<'_> {
         Some(Departure {
             renamed_to: last.renamed_to.as_ref().and_then(today),
             added: last.added.iter().filter_map(today).collect(),
+            commit: removals.get(path)?.commit,
         })
     }
 
     fn is_on_disk(&self, path: &str) -> bool {
-        self.top.join(path).is_file()
+        match self.viewed_commit {
+            Some(_) => self.view.has_file(&self.top.join(path).to_string_lossy()),
+            None => self.top.join(path).is_file(),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use super::features::diagnostics;
@@ -27,6 +28,9 @@ const DISK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub async fn run(server: Arc<Server>) {
     let checks = Arc::new(Mutex::new(DocumentChecks::default()));
+    let history_is_due = Arc::new(Notify::new());
+    tokio::spawn(read_history(server.clone(), checks.clone(), history_is_due.clone()));
+
     let mut disk = DiskWatch::default();
     loop {
         // An idle server looks only at the files behind what is on show, and sleeps if there are none.
@@ -48,12 +52,36 @@ pub async fn run(server: Arc<Server>) {
             continue;
         }
 
-        let checks = checks.clone();
+        let (checks, history_is_due) = (checks.clone(), history_is_due.clone());
         let caught_up = server.with_service(move |server, service| {
-            catch_up(server, service, &mut checks.lock(), on_disk)
+            catch_up(server, service, &mut checks.lock(), on_disk, &history_is_due)
         });
         if let Err(error) = caught_up.await {
             tracing::debug!("cannot follow the editor's changes: {error:#}");
+        }
+    }
+}
+
+/// Reads the history of the documents on show beside the catching up, which so never waits for it.
+async fn read_history(
+    server: Arc<Server>,
+    checks: Arc<Mutex<DocumentChecks>>,
+    is_due: Arc<Notify>,
+) {
+    loop {
+        is_due.notified().await;
+        let checks = checks.clone();
+        let read = server.with_service(move |server, service| {
+            let mut files = server.state.lock().documents.files();
+            files.extend(server.state.lock().walked.clone());
+            let pasts = DocumentChecks::read_history(service, &files, &server.ended)?;
+            if checks.lock().learn(pasts) {
+                server.changed.notify_one();
+            }
+            Ok(())
+        });
+        if let Err(error) = read.await {
+            tracing::debug!("cannot read the history of the open documents: {error:#}");
         }
     }
 }
@@ -79,6 +107,7 @@ fn catch_up(
     service: &Service,
     checks: &mut DocumentChecks,
     on_disk: DiskChanges,
+    history_is_due: &Notify,
 ) -> Result<()> {
     let (clock, mut changes, open) = {
         let documents = &mut server.state.lock().documents;
@@ -88,9 +117,14 @@ fn catch_up(
     let check_of_walked = |checks: &DocumentChecks| checks.of_file(walked.as_ref()?);
     let earlier = check_of_walked(checks);
 
-    if threads_file().is_ok_and(|file| on_disk.files.contains(&file)) {
+    let has_thread_news = threads_file().is_ok_and(|file| on_disk.files.contains(&file));
+    if has_thread_news {
         restore::forget_deleted(server, service);
     }
+    // What is typed has no history yet, so that is read only when a file is opened or saved.
+    let is_saved = changes.is_urgent || on_disk.files.len() > usize::from(has_thread_news);
+    let wants_history =
+        is_saved || changes.has_new_setup || (walked.is_some() && earlier.is_none());
     changes.files.extend(on_disk.files);
     if changes.has_new_setup {
         *checks = DocumentChecks::default();
@@ -109,6 +143,9 @@ fn catch_up(
         false => checks.update(service, &open, &changes.files, &server.ended)?,
     }
     open.iter().for_each(|file| show_checks(server, service, checks, file, clock));
+    if wants_history {
+        history_is_due.notify_one();
+    }
 
     let is_new = |now: &_| earlier.is_none_or(|earlier| !Arc::ptr_eq(&earlier, now));
     check_of_walked(checks).filter(is_new).inspect(|note| server.tell_note_changed(&note.path));

@@ -1,22 +1,31 @@
 //! Checking the places that notes and other documents name, and mending them.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
 use super::Service;
+use crate::answer::Span;
 pub use crate::citation::follow::RenameCache;
-use crate::documents::{self, DocumentKind, Unchecked};
-pub use crate::documents::{CheckReport, CheckedCitation, CheckedDocument, is_markdown};
+use crate::documents::{self, DocumentKind, History, Unchecked};
+pub use crate::documents::{
+    CheckReport, CheckedCitation, CheckedDocument, DocumentPast, LostName, is_document, is_markdown,
+};
+use crate::git;
 use crate::proposal::{Edit, Prepared, Target};
+use crate::search::outline::outline;
+use crate::text::one_line;
 use crate::workspace::{Decoded, FileError, Hidden, MAX_FILE_BYTES, View};
 
 /// The path that stands for standard input, in arguments and in reports.
 pub const STANDARD_INPUT: &str = "-";
+const MAX_SHOWN_LINE_CHARS: usize = 120;
 
 /// Which documents get anchors when they are mended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,11 +45,31 @@ impl Service {
     ) -> Result<CheckReport> {
         let view = self.workspace.view();
         let (documents, skipped) = self.read_documents(&view, paths, Anchoring::InNotes);
-        report(&view, documents, skipped, renames, cancel)
+        report(&view, documents, skipped, renames, History::Read, cancel)
+    }
+
+    /// The same without waiting for history: only what `pasts` hold of it counts.
+    pub fn check_documents_again(
+        &self,
+        paths: &[String],
+        pasts: &HashMap<String, Arc<DocumentPast>>,
+        renames: &RenameCache,
+        cancel: &CancellationToken,
+    ) -> Result<CheckReport> {
+        let view = self.workspace.view();
+        let (mut documents, skipped) = self.read_documents(&view, paths, Anchoring::InNotes);
+        documents
+            .iter_mut()
+            .for_each(|it| it.past = pasts.get(&it.path).cloned().unwrap_or_default());
+        report(&view, documents, skipped, renames, History::Known, cancel)
     }
 
     /// Checks every note. A folder that the user has named must exist.
-    pub fn check_notes(&self, cancel: &CancellationToken) -> Result<CheckReport> {
+    pub fn check_notes(
+        &self,
+        since: Option<&str>,
+        cancel: &CancellationToken,
+    ) -> Result<CheckReport> {
         let origin = self.settings.explain().iter().find(|origin| origin.key == "notes_dir");
         if let Some(origin) = origin.filter(|origin| origin.source != "default") {
             ensure!(
@@ -50,7 +79,16 @@ impl Service {
                 origin.source
             );
         }
-        self.check_documents(&self.note_paths()?, &RenameCache::default(), cancel)
+        let view = self.workspace.view();
+        let (notes, skipped) = self.read_documents(&view, &self.note_paths()?, Anchoring::InNotes);
+        report(
+            &view,
+            notes,
+            skipped,
+            &RenameCache::default(),
+            since.map_or(History::Read, History::Since),
+            cancel,
+        )
     }
 
     /// Checks what a command line names: files, folders, and `input` for [`STANDARD_INPUT`].
@@ -60,6 +98,7 @@ impl Service {
         named: &[PathBuf],
         mut input: impl Read,
         anchoring: Anchoring,
+        since: Option<&str>,
         cancel: &CancellationToken,
     ) -> Result<CheckReport> {
         let view = self.workspace.view();
@@ -78,7 +117,7 @@ impl Service {
             let cannot_check = || format!("cannot check {name}");
             let is_folder = fs::metadata(path).with_context(cannot_check)?.is_dir();
             match view.locate(&std::path::absolute(path)?.to_string_lossy()) {
-                Ok(place) if is_folder => paths.extend(markdown_in(&view, &place.path)?),
+                Ok(place) if is_folder => paths.extend(documents_in(&view, &place.path)?),
                 Ok(place) if !place.read_only => paths.push(place.path),
                 // The user has named it, so it may be read although the workspace leaves it out.
                 Ok(_) | Err(FileError::Hidden(_, Hidden::Outside | Hidden::Ignored))
@@ -95,7 +134,39 @@ impl Service {
         paths.dedup();
         let (mut documents, skipped) = self.read_documents(&view, &paths, anchoring);
         documents.extend(foreign);
-        report(&view, documents, skipped, &RenameCache::default(), cancel)
+        report(
+            &view,
+            documents,
+            skipped,
+            &RenameCache::default(),
+            since.map_or(History::Read, History::Since),
+            cancel,
+        )
+    }
+
+    /// What stands at the start of each span, and in which definition.
+    pub fn describe_lines<'a>(
+        &self,
+        spans: impl Iterator<Item = (&'a Span, Option<&'a str>)>,
+    ) -> Vec<Option<String>> {
+        let (view, mut outlines) = (self.workspace.view(), HashMap::new());
+        let describe = |(span, revision): (&'a Span, Option<&'a str>)| {
+            let file = match revision {
+                Some(revision) => git::read_at(&view, &span.path, revision).ok()?,
+                None => view.read_unstaged(&span.path).ok()?,
+            };
+            let outline = outlines.entry((&span.path, revision)).or_insert_with(|| outline(&file));
+            let place = outline
+                .enclosing(span.start_line)
+                .map_or("outside any definition".to_owned(), |it| {
+                    format!("in {} {} {}-{}", it.kind, it.qualified, it.start_line, it.end_line)
+                });
+            Some(match one_line(file.line(span.start_line), MAX_SHOWN_LINE_CHARS) {
+                line if line.is_empty() => format!("is a blank line, {place}"),
+                line => format!("is `{line}`, {place}"),
+            })
+        };
+        spans.map(describe).collect()
     }
 
     /// Writes the mends of a report. It returns the outcome for each document that had any.
@@ -128,13 +199,10 @@ impl Service {
             let is_note = folder.holds(path);
             let metadata = view.disk_path(path).and_then(|disk| fs::metadata(disk).ok());
             Ok(Unchecked {
-                name: path.clone(),
-                path: path.clone(),
-                text: text.into(),
-                kind: if is_note { DocumentKind::Note } else { DocumentKind::Other },
                 // A link would be noise in plain text.
                 wants_anchors: is_note || (anchoring == Anchoring::Everywhere && is_markdown(path)),
                 written_at: metadata.and_then(|it| it.modified().ok()),
+                ..Unchecked::new(path, &text, folder.kind_of(path))
             })
         };
 
@@ -155,17 +223,25 @@ fn report(
     documents: Vec<Unchecked>,
     skipped: Vec<String>,
     renames: &RenameCache,
+    history: History,
     cancel: &CancellationToken,
 ) -> Result<CheckReport> {
-    let checked = documents::check(view, documents, renames, cancel)?.into_iter();
+    let checked = documents::check(view, documents, renames, history, cancel)?.into_iter();
     Ok(CheckReport { documents: checked.map(|it| (it.path.clone(), it)).collect(), skipped })
 }
 
-fn markdown_in(view: &View, folder: &str) -> Result<Vec<String>> {
+fn documents_in(view: &View, folder: &str) -> Result<Vec<String>> {
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
     let is_visible = documents::visible_folder(view, &prefix).is_some();
     ensure!(is_visible, "cannot check {folder}: it is not a folder of the workspace");
-    documents::markdown_below(view, &prefix)
+
+    let found = documents::documents_below(view, &prefix)?;
+    let name = if folder.is_empty() { "the workspace" } else { folder };
+    ensure!(
+        !found.is_empty(),
+        "cannot check {name}: it holds no document (Markdown, reStructuredText or RDoc)"
+    );
+    Ok(found)
 }
 
 /// A text that is none of the workspace's files. Its paths start at the root or the current folder.
@@ -178,12 +254,9 @@ fn read_foreign(view: &View, name: &str, from: impl Read) -> Result<Unchecked> {
     let decoded = Decoded::new(&bytes).ok_or_else(|| FileError::Binary(label.to_owned()))?;
 
     let here = std::path::absolute(STANDARD_INPUT).ok().and_then(|path| view.path_of(&path));
+    let path = here.filter(|path| Path::new(path).is_relative()).unwrap_or_default();
     Ok(Unchecked {
         name: name.to_owned(),
-        path: here.filter(|path| Path::new(path).is_relative()).unwrap_or_default(),
-        text: decoded.text.into(),
-        kind: DocumentKind::Foreign,
-        wants_anchors: false,
-        written_at: None,
+        ..Unchecked::new(&path, &decoded.text, DocumentKind::Foreign)
     })
 }

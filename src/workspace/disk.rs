@@ -23,3 +23,8 @@ pub fn read(path: &str, disk: &Path, bytes: &mut Vec<u8>) -> Result<(), FileErro
     let fits = read.map_err(unreadable)? as u64 <= MAX_FILE_BYTES;
     if fits { Ok(()) } else { Err(FileError::TooLarge(path.to_owned())) }
 }
+
+/// Whether a file is only what Git LFS leaves in place of one that it has not fetched.
+pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs.github.com/spec/") && bytes.len() <= 1024
+}

@@ -6,6 +6,8 @@ use std::io;
 pub enum FileError {
     #[error("{0} does not exist")]
     Missing(String),
+    #[error("{0} is not here: {1}")]
+    NotHere(String, Absence),
     #[error("{0} is a folder, not a file")]
     Folder(String),
     #[error("{0} is not available: {1}")]
@@ -27,6 +29,17 @@ impl FileError {
             _ => Self::Unreadable(path.into(), error),
         }
     }
+}
+
+/// Why a checkout lacks a file that git knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Absence {
+    #[error("it is in a submodule that is not checked out (`git submodule update --init` gets it)")]
+    Submodule,
+    #[error("the sparse checkout leaves it out (`git sparse-checkout add` gets it)")]
+    Sparse,
+    #[error("the checkout holds only its Git LFS pointer (`git lfs pull` gets it)")]
+    Pointer,
 }
 
 /// The rule of the file policy that hides a path.

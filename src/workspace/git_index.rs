@@ -7,9 +7,21 @@ use anyhow::{Context, Result, ensure};
 /// Times, device, inode, mode, owner and size.
 const STAT_BYTES: usize = 40;
 const HAS_MORE_FLAGS: u16 = 0x4000;
+const SKIPS_WORK_TREE: u16 = 0x4000;
 
 /// The tracked paths, sorted. `id_bytes` is the length of the repository's object ids.
 pub fn paths(index: &[u8], id_bytes: usize) -> Result<Vec<Vec<u8>>> {
+    read(index, id_bytes, |_| {})
+}
+
+/// Those that a sparse checkout keeps off the disk.
+pub fn left_out(index: &[u8], id_bytes: usize) -> Result<Vec<Vec<u8>>> {
+    let mut left_out = Vec::new();
+    read(index, id_bytes, |path| left_out.push(path.to_vec()))?;
+    Ok(left_out)
+}
+
+fn read(index: &[u8], id_bytes: usize, mut on_left_out: impl FnMut(&[u8])) -> Result<Vec<Vec<u8>>> {
     let mut rest = index.strip_prefix(b"DIRC").context("it is not an index")?;
     let (version, count) = (number(&mut rest)?, number(&mut rest)?);
     ensure!((2..=4).contains(&version), "its version is {version}");
@@ -18,9 +30,9 @@ pub fn paths(index: &[u8], id_bytes: usize) -> Result<Vec<Vec<u8>>> {
     for _ in 0..count {
         let before = rest.len();
         take(&mut rest, STAT_BYTES + id_bytes)?;
-        if u16::from_be_bytes(take(&mut rest, 2)?.try_into()?) & HAS_MORE_FLAGS != 0 {
-            take(&mut rest, 2)?;
-        }
+        let mut has_flag =
+            |flag: u16| anyhow::Ok(u16::from_be_bytes(take(&mut rest, 2)?.try_into()?) & flag != 0);
+        let is_left_out = has_flag(HAS_MORE_FLAGS)? && has_flag(SKIPS_WORK_TREE)?;
 
         // Version 4 spells a path as an edit to the one before.
         let previous = paths.last().map_or(&[][..], Vec::as_slice);
@@ -32,6 +44,9 @@ pub fn paths(index: &[u8], id_bytes: usize) -> Result<Vec<Vec<u8>>> {
 
         let padding = if version == 4 { 1 } else { 8 - (before - rest.len()) % 8 };
         take(&mut rest, padding)?;
+        if is_left_out {
+            on_left_out(&path);
+        }
         paths.push(path);
     }
 

@@ -106,6 +106,8 @@ pub enum Skip {
     Link,
     /// In a revision, whose commit does not hold a submodule's files.
     Submodule,
+    /// Git knows it, and the checkout lacks it or holds only a stand-in.
+    NotHere,
     Binary,
     /// Text in another encoding. At most its ASCII parts can be found.
     NotUtf8,
@@ -122,6 +124,7 @@ impl fmt::Display for Skip {
             Self::Moved => "since moved to a hidden path",
             Self::Link => "linked",
             Self::Submodule => "in another repository",
+            Self::NotHere => "not checked out",
             Self::Binary => "binary",
             Self::NotUtf8 => "not UTF-8",
             Self::TooLarge => "over 64 MB",
@@ -170,7 +173,10 @@ impl Skipped {
     /// The same for only those that the policy shows. The user knows which files it hides.
     pub fn caveat_on_visible(&self) -> Option<String> {
         self.caveat_on(|reason| {
-            matches!(reason, Skip::Submodule | Skip::NotUtf8 | Skip::TooLarge | Skip::Unreadable)
+            matches!(
+                reason,
+                Skip::Submodule | Skip::NotHere | Skip::NotUtf8 | Skip::TooLarge | Skip::Unreadable
+            )
         })
     }
 

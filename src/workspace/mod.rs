@@ -3,6 +3,7 @@
 //! Invariant: every route to a file's text goes through a [`View`], so one policy serves the
 //! tools, the briefing, selections, buffers, revisions and history. Nothing here writes.
 
+mod absent;
 mod buffers;
 mod checkouts;
 mod commit_tree;
@@ -34,13 +35,13 @@ use anyhow::Result;
 
 pub use buffers::Buffers;
 pub use commit_tree::{CommitTree, EntryKind};
-pub use disk::MAX_FILE_BYTES;
+pub use disk::{MAX_FILE_BYTES, is_lfs_pointer};
 pub use document::{Decoded, Document, has_cr_lines, is_binary};
 pub use error::{FileError, Hidden};
 pub use file_names::FileNames;
 pub use git_config::GitConfig;
 pub use listing::{FileEntry, Listing, MAX_FILES, Skip, Skipped, Stamp};
-pub use objects::{MISSING_OBJECTS, abbreviated, open_repository};
+pub use objects::{Blobs, MISSING_OBJECTS, abbreviated, open_repository};
 pub use original::{Format, Original};
 pub use paths::{complete_path, ends_with_path, is_too_broad, real_path, with_slashes, work_tree};
 pub use repository::git_dirs;

@@ -62,6 +62,16 @@ impl Repository {
         }
     }
 
+    /// The files and folders that a sparse checkout keeps off the disk.
+    pub fn left_out(top: &Path) -> Vec<PathBuf> {
+        let (git_dir, _) = git_dirs(top);
+        let is_sparse = git_dir.join("info/sparse-checkout").exists();
+        let index = is_sparse.then(|| fs::read(git_dir.join("index")).ok()).flatten();
+        let paths =
+            index.and_then(|index| git_index::left_out(&index, Self::at(top).id_bytes).ok());
+        paths.iter().flatten().map(|path| top.join(&*String::from_utf8_lossy(path))).collect()
+    }
+
     /// Whether git tracks a file or a submodule, or anything in a folder. The index is read on
     /// the first call, which comes only when something is ignored.
     pub fn tracks(&self, path: &Path, cache: &IndexCache) -> Result<bool, &str> {

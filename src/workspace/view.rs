@@ -12,6 +12,7 @@ use rayon::slice::ParallelSliceMut;
 
 use super::buffers::Texts;
 use super::dependencies::Dependencies;
+use super::error::Absence;
 use super::policy::FolderRules;
 use super::{
     CommitTree, Document, FileEntry, FileError, Listing, MAX_FILE_BYTES, Root, disk, walk,
@@ -26,6 +27,8 @@ pub struct View {
     roots_left_out: Vec<String>,
     pub(super) buffers: Arc<Texts>,
     pub(super) folder_rules: Mutex<HashMap<PathBuf, FolderRules>>,
+    /// For each work tree, what git knows and the disk lacks.
+    pub(super) absent: Mutex<HashMap<PathBuf, Arc<BTreeMap<PathBuf, Absence>>>>,
     dependencies: Dependencies,
     listing: OnceLock<Result<Listing, String>>,
     documents: Mutex<HashMap<String, Arc<Document>>>,
@@ -56,6 +59,7 @@ impl View {
             roots_left_out: Vec::new(),
             buffers,
             folder_rules: Mutex::default(),
+            absent: Mutex::default(),
             listing: OnceLock::new(),
             documents: Mutex::default(),
             staged: Mutex::default(),
@@ -203,6 +207,7 @@ impl View {
 
     fn sweep(&self) -> Result<Listing> {
         let mut listing = walk::walk(&self.roots)?;
+        self.add_absent(&mut listing.skipped);
         listing.skipped.warnings.extend(self.roots_left_out.iter().cloned());
 
         let in_workspace = |disk: &&PathBuf| {
@@ -248,13 +253,16 @@ impl View {
                 return Err(FileError::TooLarge(path.to_owned()));
             }
             Some(text) => bytes.extend_from_slice(text.as_bytes()),
-            None => disk::read(path, disk, bytes)?,
+            None => disk::read(path, disk, bytes).map_err(|error| self.explain(error, disk))?,
         }
         Ok(())
     }
 }
 
 fn decode(path: &str, bytes: &[u8], tree: Option<&CommitTree>) -> Result<Document, FileError> {
+    if disk::is_lfs_pointer(bytes) {
+        return Err(FileError::NotHere(path.to_owned(), Absence::Pointer));
+    }
     let document = Document::decode(path, bytes)?;
     Ok(match tree {
         Some(tree) => document.at_revision(&tree.revision.commit),

@@ -48,6 +48,24 @@ pub fn choose(file: &HashedFile, anchor: &Anchor, was: LineRange) -> ChosenCopy 
     }
 }
 
+/// Where a file has the lines that one change took from `left` and gave to it.
+pub fn arrival(
+    left: Option<&HashedFile>,
+    file: &HashedFile,
+    anchor: &Anchor,
+    was: LineRange,
+) -> Option<LineRange> {
+    let file = file.under(anchor.masks);
+    let [lines] = file.copies(anchor.exact, anchor.tokens)[..] else { return None };
+    let shared = anchor.shared_neighbours(file, lines).count_ones();
+
+    // A line that was edited where it stood has changed, whichever file has its old text.
+    let edited = left.and_then(|left| replacement(left.under(anchor.masks), anchor, was));
+    let was_edited = edited.is_some_and(|it| it.starts_alike && it.neighbours >= shared);
+    let is_distinctive = anchor.tokens.length >= DISTINCTIVE_TOKENS || anchor.exact.length > 1;
+    (anchor.copies == 1 && !was_edited && (is_distinctive || shared > 0)).then_some(lines)
+}
+
 /// One place that holds the cited text.
 struct TextCopy {
     lines: LineRange,
@@ -119,11 +137,12 @@ fn was_removed(file: &HashedFile, anchor: &Anchor, was: LineRange, copies: &[Tex
 /// Whether a short text was written anew here, while the cited one was changed or removed.
 fn is_coincidence(file: &HashedFile, anchor: &Anchor, was: LineRange, copy: &TextCopy) -> bool {
     let known = anchor.neighbours.known();
-    if anchor.tokens.length >= DISTINCTIVE_TOKENS || copy.shared == known {
+    let is_short = anchor.tokens.length < DISTINCTIVE_TOKENS;
+    if !(is_short || anchor.exact.length == 1) || copy.shared == known {
         return false;
     }
 
-    let left_its_block = known & Neighbours::PARENT != 0 && copy.score() == 0;
+    let left_its_block = is_short && known & Neighbours::PARENT != 0 && copy.score() == 0;
     let changed_in_place = || {
         replacement(file, anchor, was).is_some_and(|changed| {
             let is_elsewhere = changed.lines.start != copy.lines.start;

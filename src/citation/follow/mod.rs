@@ -19,6 +19,7 @@ mod whereabouts;
 
 pub use anchor::{Anchor, anchor};
 pub use batch::{Renames, anchor_all, follow_all};
+pub use choose::arrival;
 pub use hashed_file::HashedFile;
 pub use rename_cache::RenameCache;
 pub use runs::LineRange;

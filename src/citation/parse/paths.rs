@@ -175,6 +175,8 @@ impl<'a> PathReader<'a> {
                 [b'_', b'_', ..] if self.markup.emphasises(start..word.end) => 2,
                 [b'_', ..] if self.markup.emphasises(start..word.end) => 1,
                 [b'~', b'~', ..] => 2,
+                // Agents' instructions mark a path with `@`, but a package's scope has it too.
+                [b'@', ..] if !(self.is_file)(rest) && (self.is_file)(&rest[1..]) => 1,
                 [b'-' | b'!' | b'^', ..] => 1,
                 [b'/', ..] if follows_number => 1,
                 _ => return start,

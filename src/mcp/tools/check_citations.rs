@@ -7,6 +7,8 @@ use serde_json::json;
 use tokio::task::spawn_blocking;
 
 use super::call::{Call, MAX_RESULT_BYTES};
+use crate::answer::State;
+use crate::service::Service;
 use crate::service::documents::{Anchoring, CheckReport, STANDARD_INPUT};
 use crate::text::{clip, counted};
 
@@ -19,6 +21,8 @@ const DESCRIPTION: &str = "Checks the path:line citations and file paths in a te
 
 const HIDDEN_FILES: &str = "Citations of secret or excluded files are skipped.";
 const MAX_FINDING_BYTES: usize = 500;
+/// More would not fit, so their files are not parsed.
+const MAX_SHOWN_LINES: usize = 300;
 /// Kept free for the line that counts what was left out.
 const REMARK_BYTES: usize = 100;
 
@@ -39,29 +43,54 @@ pub async fn run(call: Call) -> Result<String> {
 
     let check = move || {
         let (service, input) = (call.project.service()?, [STANDARD_INPUT.into()]);
-        service.check_paths(&input, text.as_bytes(), Anchoring::InNotes, &call.cancel)
+        let report =
+            service.check_paths(&input, text.as_bytes(), Anchoring::InNotes, None, &call.cancel)?;
+        anyhow::Ok(verdict(&service, &report))
     };
-    Ok(verdict(&spawn_blocking(check).await??))
+    spawn_blocking(check).await?
 }
 
-/// The count, then a line for each citation that is wrong, as far as they fit.
-fn verdict(report: &CheckReport) -> String {
-    let finding = |line, message| format!("\nline {line}: {}", clip(message, MAX_FINDING_BYTES));
-    let findings: Vec<_> = report
-        .citations()
-        .filter_map(|(_, citation)| Some(finding(citation.line, citation.message.as_deref()?)))
-        .collect();
-
-    let checked = report.citations().count();
-    if checked == 0 {
+/// The count, a line for each citation that is wrong, and then for each that could not be compared,
+/// as far as they fit.
+fn verdict(service: &Service, report: &CheckReport) -> String {
+    let all: Vec<_> = report.citations().map(|(_, citation)| citation).collect();
+    let wrong: Vec<_> = all.iter().filter(|it| it.state != State::Current).collect();
+    let uncompared: Vec<_> =
+        all.iter().filter(|it| it.state == State::Current && !it.compared).collect();
+    if all.is_empty() {
         return format!("No citation was found. Write one as path:line. {HIDDEN_FILES}");
     }
+
+    let finding =
+        |line, message: &str| format!("\nline {line}: {}", clip(message, MAX_FINDING_BYTES));
+    let mut findings: Vec<_> =
+        wrong.iter().filter_map(|it| Some(finding(it.line, it.message.as_ref()?))).collect();
+    let shown = uncompared.iter().take(MAX_SHOWN_LINES);
+    let sights = service.describe_lines(shown.map(|it| (&it.span, it.revision.as_deref())));
+    for (index, citation) in uncompared.iter().enumerate() {
+        let label = citation.span.label(citation.revision.as_deref());
+        let sight =
+            sights.get(index).cloned().flatten().unwrap_or_else(|| "was not compared".into());
+        findings.push(finding(
+            citation.line,
+            &citation.message.clone().unwrap_or(format!("{label} {sight}")),
+        ));
+    }
+
+    let current = all.len() - wrong.len() - uncompared.len();
     let mut text = format!(
-        "{}: {} current, {} to correct. Current means that the place exists and holds its quote, \
-         not that the claim is true. {HIDDEN_FILES}",
-        counted(checked, "citation"),
-        checked - findings.len(),
-        findings.len()
+        "{}: {current} current, {} to correct",
+        counted(all.len(), "citation"),
+        wrong.len()
+    );
+    if !uncompared.is_empty() {
+        text += &format!(
+            ", {} not compared for lack of a quote: judge those by the lines below",
+            uncompared.len()
+        );
+    }
+    text += &format!(
+        ". Current means that the place holds its quote, not that the claim is true. {HIDDEN_FILES}"
     );
 
     for (shown, finding) in findings.iter().enumerate() {

@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Coverage, FileMatches, Search};
 use crate::search::{check, unread};
 use crate::workspace::notebook::is_notebook;
-use crate::workspace::{FileEntry, FileError, Skip, View, is_binary};
+use crate::workspace::{FileEntry, FileError, Skip, View, is_binary, is_lfs_pointer};
 
 /// A round ends when its matching files come to this much, which bounds memory.
 const ROUND_BYTES: u64 = 12 << 20;
@@ -91,6 +91,9 @@ impl Search {
         buffer: &mut Vec<u8>,
     ) -> Result<Option<FileMatches>, Option<Skip>> {
         let raw = view.raw(file, buffer).map_err(reason)?;
+        if is_lfs_pointer(raw) {
+            return Err(Some(Skip::NotHere));
+        }
         // A notebook's bytes are escaped, so they cannot rule a match out.
         let is_ruled_out = !is_notebook(&file.path) && self.pattern.rules_out(raw);
         let (matches, is_utf8) = match is_ruled_out {

@@ -143,6 +143,17 @@ fn citations_are_checked_against_the_files_with_no_earlier_call() {
     assert!(verdict.contains("line 5: src/cart.py:90 is gone"), "{verdict}");
     assert!(verdict.contains("secret or excluded files are skipped") && !verdict.contains(".env"));
 
+    let verdict = check("`retry_upload` is at src/net/retry.py:2, or src/net/retry.py:4.");
+    assert!(
+        verdict.starts_with("2 citations: 0 current, 0 to correct, 2 not compared"),
+        "{verdict}"
+    );
+    assert!(verdict.contains("retry.py:2 is a blank line, outside any definition"), "{verdict}");
+    assert!(
+        verdict.contains("`def retry_upload(send):`, in function retry_upload 4-"),
+        "{verdict}"
+    );
+
     assert!(check("Nothing here.").starts_with("No citation was found"));
 
     let many: String = (100..600).map(|line| format!("See src/cart.py:{line}.\n")).collect();

@@ -4,7 +4,10 @@ mod check;
 mod decisions;
 mod documents;
 mod edits;
+mod formats;
 mod journeys;
+mod names;
+mod places;
 mod renames;
 #[cfg(unix)]
 mod terminal;
@@ -29,11 +32,25 @@ fn thread(answer: &Value) -> &str {
 /// The exit code of `notes check`, and each citation as `state path:start-end`.
 fn states(project: &Project) -> (i32, Vec<String>) {
     let run = project.run(&["notes", "check", "--json"]);
-    let row = |row: &Value| {
-        let [state, path] = ["state", "path"].map(|key| row[key].as_str().unwrap());
-        format!("{state} {path}:{}-{}", row["start_line"], row["end_line"])
-    };
-    (run.code, run.json()["citations"].as_array().unwrap().iter().map(row).collect())
+    (run.code, run.json()["citations"].as_array().unwrap().iter().map(place).collect())
+}
+
+/// What `check .` finds: each citation as `state path:start-end`, with a `?` if it was not compared,
+/// and then each lost name.
+fn check(project: &Project, options: &[&str]) -> Vec<String> {
+    let report = project.run(&[&["check", "--json", "."], options].concat()).json();
+    let citation = |row: &Value| place(row) + if row["compared"] == true { "" } else { "?" };
+    let names = report["names"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["name"].as_str().unwrap().to_owned());
+    report["citations"].as_array().unwrap().iter().map(citation).chain(names).collect()
+}
+
+fn place(row: &Value) -> String {
+    let [state, path] = ["state", "path"].map(|key| row[key].as_str().unwrap());
+    format!("{state} {path}:{}-{}", row["start_line"], row["end_line"])
 }
 
 #[track_caller]
