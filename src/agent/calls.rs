@@ -143,7 +143,7 @@ impl Agent<'_> {
         let mut record = record.unwrap_or_else(|error| {
             let text = error.downcast().unwrap_or_else(|other| from_no_file(format!("{other:#}")));
             let page = Page::saying(self.window.result_bytes(1), text);
-            CallRecord::answered(call, (page.text().clone(), page.into_parts().1))
+            CallRecord::answered(call, page.into_parts())
         });
         if let CallState::Done(result) = &mut record.state {
             result.is_error = is_error;
@@ -229,7 +229,7 @@ impl Agent<'_> {
                 Page::saying(max_bytes, from_no_file(text))
             }
         };
-        Ok(CallRecord::answered(call, (page.text().clone(), page.into_parts().1)))
+        Ok(CallRecord::answered(call, page.into_parts()))
     }
 
     /// Hands up the sub-agent's summary, and only those lines that it cites.
@@ -249,7 +249,7 @@ impl Agent<'_> {
             }
 
             let report = from_no_file(format!("{}\n{why}", checked.text));
-            let text = Page::saying(max_bytes, report).text().clone();
+            let (text, _) = Page::saying(max_bytes, report).into_parts();
             let record =
                 CallRecord::answered(call, (text, agent.conversation.ledger.backing(&checked)));
             Ok(CallRecord { delegated: agent.conversation.unstored_texts(), ..record })

@@ -40,7 +40,7 @@ impl Agent<'_> {
                 faults
             ));
         }
-        let (text, shown) = (page.text().clone(), page.into_parts().1);
+        let (text, shown) = page.into_parts();
         let text = sourced!("{}Give the whole answer again, without remarking on this.", text);
 
         self.emit(Event::Mending { why: why.into() });

@@ -35,6 +35,8 @@ struct Vocabulary {
     whole: HashSet<String>,
     words: HashSet<String>,
     phrases: HashSet<String>,
+    /// The words that are called or defined, which tell however plain they look.
+    names: HashSet<String>,
 }
 
 impl HiddenText {
@@ -97,6 +99,12 @@ impl HiddenText {
         }
     }
 
+    /// Whether all of a text stands in a hidden file, and in no visible one.
+    pub fn is_quote(&self, text: &str) -> bool {
+        let text = text.trim().trim_matches('…');
+        self.hidden.has_part(text) && !self.visible.has_part(text)
+    }
+
     fn is_hidden_line(&self, line: &str) -> bool {
         let text = unnumbered(line).trim();
         let spellings = [text, text.trim_start_matches(['+', '-', '>', ' '])];
@@ -129,11 +137,13 @@ impl HiddenText {
         let words = words(line);
         let mut quotes = Vec::new();
 
-        for word in words.iter().filter(|word| is_telling(word.as_str())) {
-            if hidden.words.contains(word.as_str()) && !visible.words.contains(word.as_str()) {
-                quotes.push(word.range());
-            }
-        }
+        let gives_away = |word: &str| {
+            let is_hidden =
+                hidden.names.contains(word) || is_telling(word) && hidden.words.contains(word);
+            is_hidden && !visible.words.contains(word)
+        };
+        let telling = words.iter().filter(|word| with_parts(word.as_str()).any(gives_away));
+        quotes.extend(telling.map(Match::range));
         for run in words.windows(PHRASE_WORDS) {
             let phrase = phrase(run);
             if hidden.phrases.contains(&phrase) && !visible.phrases.contains(&phrase) {
@@ -142,8 +152,7 @@ impl HiddenText {
         }
         for quoted in IN_QUOTES.find_iter(line) {
             let inside = quoted.start() + 1..quoted.end() - 1;
-            let text = line[inside.clone()].trim().trim_matches('…');
-            if hidden.has_part(text) && !visible.has_part(text) {
+            if self.is_quote(&line[inside.clone()]) {
                 quotes.push(inside);
             }
         }
@@ -153,9 +162,13 @@ impl HiddenText {
 
 impl Vocabulary {
     fn add(&mut self, text: &str) {
+        pattern!(NAME, format!(r"(\w{{{MIN_TELLING_CHARS},}})(?:\(| \d+-\d)"));
+        self.names.extend(NAME.captures_iter(text).map(|found| found[1].to_owned()));
+
         for line in text.lines().map(|line| line.trim().trim_matches('…')) {
             let words = words(line);
-            self.words.extend(words.iter().map(|word| word.as_str().to_owned()));
+            self.words
+                .extend(words.iter().flat_map(|word| with_parts(word.as_str())).map(String::from));
             self.phrases.extend(words.windows(PHRASE_WORDS).map(phrase));
             self.whole.insert(line.to_owned());
 
@@ -176,6 +189,11 @@ fn words(line: &str) -> Vec<Match<'_>> {
     // A summary may hold a call's arguments as JSON, where `\n` parts two words.
     pattern!(WORD, r"(?:\\[nt])*(\w+(?:[-.@]\w+)*)");
     WORD.captures_iter(line).filter_map(|found| found.get(1)).collect()
+}
+
+/// `Pool.acquire` may be quoted as `Pool`, and the other way round.
+fn with_parts(word: &str) -> impl Iterator<Item = &str> {
+    word.split('.').chain([word])
 }
 
 fn phrase(words: &[Match<'_>]) -> String {

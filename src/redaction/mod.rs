@@ -166,7 +166,9 @@ impl Redaction {
         let is_on_hidden_file =
             path_argument(arguments).is_some_and(|path| self.files.hides(&path, None));
         match arguments {
-            Value::String(text) if is_on_hidden_file => *text = LEFT_OUT.into(),
+            Value::String(text) if is_on_hidden_file || self.hidden.is_quote(text) => {
+                *text = LEFT_OUT.into()
+            }
             Value::String(text) => self.text(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.arguments(item)),
             Value::Object(named) => {

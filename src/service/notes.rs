@@ -70,7 +70,7 @@ impl Service {
         renames: &RenameCache,
         cancel: &CancellationToken,
     ) {
-        match self.follow_citations(&mut answer.citations, renames, cancel) {
+        match self.follow_citations(answer, renames, cancel) {
             Ok(()) => relabel_moved(answer),
             Err(error) => answer.warnings.push(format!("the citations may have moved: {error:#}")),
         }
@@ -79,11 +79,11 @@ impl Service {
     /// Gives each citation that has an anchor its state and today's place.
     fn follow_citations(
         &self,
-        citations: &mut [Citation],
+        answer: &mut Answer,
         renames: &RenameCache,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let view = self.workspace.view();
+        let view = self.workspace.view_with(&answer.selections);
         // What has become of a file in a folder that is not open cannot be told.
         let is_outside = |path: &str| {
             matches!(view.locate(path), Err(FileError::Hidden(_, Hidden::Outside)))
@@ -95,9 +95,7 @@ impl Service {
             (tracked.anchor.is_some() && !is_outside(&citation.span.path)).then_some(tracked)
         };
         let (cited, citations): (Vec<_>, Vec<_>) =
-            citations.iter_mut().filter_map(|it| Some((tracked(it)?, it))).unzip();
-        // An answer can cite the user's selection in an ignored file. Only line numbers come of this.
-        cited.iter().for_each(|cited| view.grant(&cited.span.path));
+            answer.citations.iter_mut().filter_map(|it| Some((tracked(it)?, it))).unzip();
         let found = follow_all(&view, &cited, Renames::Seek(renames), cancel)?;
         for (citation, found) in citations.into_iter().zip(found) {
             (citation.state, citation.span) = (Some(found.state), found.span);

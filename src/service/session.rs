@@ -75,7 +75,7 @@ impl ToolSession {
 
         let (text, shown) = page.into_parts();
         Arc::make_mut(&mut self.0.ledger).record(shown);
-        Ok(text)
+        Ok(text.into())
     }
 
     /// Checks a text's citations against the lines that this session has shown.

@@ -102,12 +102,3 @@ impl Service {
         self.store()?.delete(id)
     }
 }
-
-impl crate::workspace::Workspace {
-    /// The view of a thread, which may also read the files that its user has selected in.
-    pub fn view_with(&self, selections: &crate::answer::Selections) -> crate::workspace::View {
-        let view = self.view();
-        selections.paths().for_each(|path| view.grant(path));
-        view
-    }
-}

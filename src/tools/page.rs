@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::answer::Span;
 use crate::citation::{Ledger, Seen, Shown};
-use crate::sourced::{Sourced, from_file, from_no_file, sourced};
+use crate::sourced::{Sourced, from_file, sourced};
 use crate::text::clip;
 use crate::workspace::Document;
 
@@ -46,13 +46,6 @@ impl Page {
     }
 
     /// A page that holds just this text, cut if need be.
-    pub fn of(max_bytes: usize, text: &str) -> Self {
-        let mut page = Self::new(max_bytes);
-        page.line(text);
-        page
-    }
-
-    /// A page that holds just this text, cut if need be.
     pub fn saying(max_bytes: usize, text: impl Into<Sourced>) -> Self {
         let mut page = Self::new(max_bytes);
         page.say(text);
@@ -73,13 +66,8 @@ impl Page {
         &self.text
     }
 
-    pub fn into_parts(self) -> (String, Shown) {
-        (self.text.to_string(), self.shown)
-    }
-
-    /// Use [`Self::say`]: this does not know where its text came from.
-    pub fn line(&mut self, text: impl AsRef<str>) {
-        self.say(from_no_file(text.as_ref()));
+    pub fn into_parts(self) -> (Sourced, Shown) {
+        (self.text, self.shown)
     }
 
     /// Adds text that cannot be cited, and a line break.

@@ -7,6 +7,7 @@ use crate::citation::parse::Mention;
 use crate::citation::{Quoting, verify};
 use crate::documents::{self, NotesFolder};
 use crate::proposal::{self, Staged, with_lf};
+use crate::sourced::from_no_file;
 use crate::workspace::FileError;
 
 #[derive(Deserialize, JsonSchema)]
@@ -97,7 +98,7 @@ pub(super) fn note_text(
 pub(super) fn receipt(context: &Context, staged: &Staged, remarks: &[String]) -> ToolOutput {
     let Staged { id, path, bytes } = staged;
     let mut page = Page::new(context.max_bytes);
-    page.line(format!("Proposed {id}: {path}, {bytes} bytes. Your reads now see this text; it is written only if the user accepts it."));
-    remarks.iter().for_each(|remark| page.line(remark));
+    page.say(from_no_file(format!("Proposed {id}: {path}, {bytes} bytes. Your reads now see this text; it is written only if the user accepts it.")));
+    remarks.iter().for_each(|remark| page.say(from_no_file(remark)));
     page.into()
 }

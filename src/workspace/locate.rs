@@ -16,7 +16,7 @@ impl View {
         let named = named.ok_or_else(|| FileError::Missing(path.to_owned()))?;
         if named.is_relative() {
             let place = Place { path: path.to_owned(), disk: named, read_only: true };
-            return if self.is_granted(&place.disk) {
+            return if self.is_selected(&place.disk) {
                 Ok(place)
             } else {
                 Err(hidden(Hidden::Outside))
@@ -50,7 +50,7 @@ impl View {
                     .filter(|place| place.read_only)
                     .ok_or_else(|| hidden(Hidden::Ignored));
             }
-            Err(Hidden::Ignored) if self.is_granted(&disk) => true,
+            Err(Hidden::Ignored) if self.is_selected(&disk) => true,
             Err(Hidden::Ignored | Hidden::Outside) if self.dependencies().holds(&disk) => true,
             Err(why) => return Err(hidden(why)),
         };

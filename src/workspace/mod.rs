@@ -48,6 +48,7 @@ pub use repository::git_dirs;
 pub use roots::{Root, implied_root, key_of_roots};
 pub use view::{Place, View};
 
+use crate::answer::Selections;
 use crate::config::Settings;
 
 /// The roots and their rules. It holds no file's text and no listing: a [`View`] does.
@@ -74,5 +75,10 @@ impl Workspace {
     /// The files as they are now, for one question or request. It is cheap until it is used.
     pub fn view(&self) -> View {
         View::new(self.roots.clone(), self.buffers.snapshot())
+    }
+
+    /// The same for a thread, which may also read the files that its user has selected in.
+    pub fn view_with(&self, selections: &Selections) -> View {
+        self.view().with_selections(selections)
     }
 }

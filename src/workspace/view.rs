@@ -17,7 +17,7 @@ use super::policy::FolderRules;
 use super::{
     CommitTree, Document, FileEntry, FileError, Listing, MAX_FILE_BYTES, Root, disk, walk,
 };
-use crate::answer::Revision;
+use crate::answer::{Revision, Selections};
 
 pub struct View {
     roots: Arc<[Root]>,
@@ -33,7 +33,7 @@ pub struct View {
     listing: OnceLock<Result<Listing, String>>,
     documents: Mutex<HashMap<String, Arc<Document>>>,
     staged: Mutex<BTreeMap<String, Arc<Document>>>,
-    granted: Mutex<HashSet<PathBuf>>,
+    selected: HashSet<PathBuf>,
     /// What git has said of each path and revision. A search of threads asks again and again.
     pub(crate) moved_to_hidden: Mutex<HashMap<(String, Option<String>), bool>>,
 }
@@ -63,7 +63,7 @@ impl View {
             listing: OnceLock::new(),
             documents: Mutex::default(),
             staged: Mutex::default(),
-            granted: Mutex::default(),
+            selected: HashSet::new(),
             moved_to_hidden: Mutex::default(),
         }
     }
@@ -188,12 +188,13 @@ impl View {
         self.staged.lock().values().cloned().collect()
     }
 
-    /// Lets this view read an ignored file or a buffer with no file, because the user selected in it.
-    pub(crate) fn grant(&self, path: &str) {
+    /// The view of a thread, which also reads what the user has selected in it.
+    pub(super) fn with_selections(self, selections: &Selections) -> Self {
         let real = |named: PathBuf| {
             if named.is_relative() { Some(named) } else { super::real_path(&named) }
         };
-        self.granted.lock().extend(self.disk_path(path).and_then(real));
+        let selected = selections.paths().filter_map(|path| real(self.disk_path(path)?)).collect();
+        Self { selected, ..self }
     }
 
     /// Whether the text at a real path is an editor's.
@@ -201,8 +202,8 @@ impl View {
         self.buffers.contains_key(disk)
     }
 
-    pub(super) fn is_granted(&self, disk: &Path) -> bool {
-        self.granted.lock().contains(disk)
+    pub(super) fn is_selected(&self, disk: &Path) -> bool {
+        self.selected.contains(disk)
     }
 
     fn sweep(&self) -> Result<Listing> {

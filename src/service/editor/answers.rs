@@ -5,8 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
-use crate::answer::{Answer, Citation, Span, State, Stop};
+use crate::answer::{Answer, Citation, Selections, Span, State, Stop};
 use crate::citation::follow::{RenameCache, Renames, Tracked, Whereabouts, follow_all};
+use crate::redaction::is_hidden;
 use crate::service::display::{LiveAnswer, Source, TrackedLines, sources};
 use crate::service::homes::Homes;
 use crate::service::{Service, ThreadQuery};
@@ -32,12 +33,10 @@ impl Service {
         let written: Vec<_> = answer.citations.iter().map(|it| it.span.clone()).collect();
         self.follow_answer(&mut answer, renames, cancel);
 
-        let view = self.workspace.view();
+        let view = self.workspace.view_with(&answer.selections);
         let track = |(citation, written): (&Citation, Span)| {
             let is_of_today = citation.is_checked() && citation.revision.is_none();
-            // It may lie in an ignored file or an untitled buffer that the user asked about.
-            is_of_today.then(|| view.grant(&citation.span.path))?;
-            let file = view.locate(&citation.span.path).ok()?.disk;
+            let file = is_of_today.then(|| view.locate(&citation.span.path).ok())??.disk;
             let (span, anchor) = (citation.span.clone(), citation.anchor.clone());
             Some(TrackedLines { file, span, state: citation.state, written, anchor })
         };
@@ -63,13 +62,18 @@ impl Service {
         }))
     }
 
+    /// Whether an answer that is kept in memory has to be read from its thread again before it is shown.
+    pub fn cites_hidden_file(&self, answer: &Answer) -> bool {
+        let view = self.workspace.view_with(&answer.selections);
+        answer.citations.iter().any(|it| it.is_checked() && is_hidden(&view, &it.span.path))
+    }
+
     /// An answer's citations by file. It outlines the cited files, and never waits for the index.
     pub fn sources(&self, live: &LiveAnswer) -> Vec<Source> {
-        let view = self.workspace.view();
+        let view = self.workspace.view_with(&live.answer.selections);
         sources(&live.answer, |position| {
             let Span { path, start_line, .. } = &live.answer.citations[position].span;
             live.file(position).filter(|_| position < MAX_NAMED_PLACES)?;
-            view.grant(path);
             let document = view.read(path).ok()?;
             let outline = self.index.outline(&document);
             outline.enclosing(*start_line).map(|definition| printable(&definition.qualified))
@@ -86,12 +90,13 @@ impl Service {
         let view = self.workspace.view();
         let track = |lines: &TrackedLines| {
             let path = view.path_of(&lines.file).unwrap_or_else(|| lines.span.path.clone());
-            // Only line numbers come of this, so it may look into a file that the user selected in.
-            view.grant(&path);
             Tracked::new(Span { path, ..lines.span }, lines.anchor.as_deref())
         };
         let tracked: Vec<_> = lines.iter().map(track).collect();
 
+        // Only line numbers come of this, so the lines of all threads can share a view.
+        let paths = tracked.iter().map(|it| it.span.path.clone());
+        let view = self.workspace.view_with(&Selections::of(paths));
         let cache = RenameCache::default();
         let renames = if may_be_rename { Renames::Seek(&cache) } else { Renames::Skip };
         let found = follow_all(&view, &tracked, renames, cancel)?;
@@ -112,7 +117,6 @@ fn asked_lines(
     cancel: &CancellationToken,
 ) -> Option<TrackedLines> {
     let (written, anchor) = answer.selection.clone().zip(answer.selection_anchor.clone())?;
-    view.grant(&written.path);
     let tracked = [Tracked::new(written.clone(), Some(&anchor))];
     let Whereabouts { span, state, .. } =
         follow_all(view, &tracked, Renames::Seek(renames), cancel).ok()?.pop()?;

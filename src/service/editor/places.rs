@@ -12,7 +12,7 @@ use crate::markdown::rewrite::fenced;
 use crate::service::Service;
 use crate::service::display::LiveAnswer;
 use crate::text::clip;
-use crate::workspace::{Document, View};
+use crate::workspace::{Document, FileError, View};
 
 const MAX_PREVIEW_LINES: u32 = 30;
 /// A minified bundle is a single line.
@@ -88,14 +88,16 @@ impl Service {
         let citation = live.answer.citations.get(position);
         let citation =
             citation.with_context(|| format!("that answer has no citation {position}"))?;
+        let view = self.workspace.view_with(&live.answer.selections);
         if !live.opens(position) {
+            if let Err(hidden @ FileError::Hidden(..)) = view.locate(&citation.span.path) {
+                return Err(hidden.into());
+            }
             let why =
                 if citation.is_checked() { "is no longer there" } else { "could not be verified" };
             bail!("{} {why}, so it does not open", citation.label());
         }
 
-        let view = self.workspace.view();
-        view.grant(&citation.span.path);
         Excerpt::read(&view, citation.span.clone(), citation.revision.as_deref())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::versions::OldFile;
-use crate::answer::Span;
+use crate::answer::{Selections, Span};
 use crate::citation::follow::anchor;
 use crate::search::outline::Definition;
 use crate::service::Service;
@@ -49,7 +49,7 @@ impl Service {
                 let view = self.workspace.view();
                 let path = view.path_of(&file);
                 let path = path.with_context(|| format!("{} is not open", file.display()))?;
-                view.grant(&path);
+                let view = self.workspace.view_with(&Selections::of([path.clone()]));
                 (path.clone(), None, Some(file), view.read(&path).ok())
             }
             SelectedIn::Version(old) => {

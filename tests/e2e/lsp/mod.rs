@@ -9,6 +9,7 @@ mod documents;
 mod editor;
 mod editor_model;
 mod edits;
+mod hidden;
 mod hover;
 mod life_cycle;
 mod notes;

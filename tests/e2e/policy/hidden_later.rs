@@ -69,7 +69,7 @@ pub fn scenes() -> Vec<Scene> {
     vec![
         Scene {
             question: "How is a rebate taken from the total?".into(),
-            steps: vec![says("No.")],
+            steps: vec![says("No."), says("No.")],
         },
         call("ranked", "find_code", json!({"queries": ["rebate total"]})),
         scene("matches", [search(), says("Done.")]),
@@ -146,8 +146,18 @@ fn lines_leads_outlines_and_suggestions_are_left_out_and_nothing_else() {
         says("It is times 48213."),
         says("The factor is 48213."),
     ];
-    let new_scenes =
-        [call("slip", "read_file", json!({"symbol": "hagle"})), scene("searched", searches)];
+    let repeats = [
+        calls("read_file", json!({"path": "src/deal.py", "symbol": "absent"})),
+        calls("search", json!({"pattern": "quokka"}))
+            .and_calls("read_file", json!({"symbol": "Takeover.haggle"})),
+        says("It will haggle, in quokka."),
+    ];
+    let new_scenes = [
+        call("slip", "read_file", json!({"symbol": "hagle"})),
+        scene("searched", searches),
+        scene("repeated", repeats),
+        Scene { question: "Where is `quoka` used?".into(), steps: vec![says("No."), says("No.")] },
+    ];
 
     let project = project();
     for scene in scenes().into_iter().chain(new_scenes) {

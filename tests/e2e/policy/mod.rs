@@ -5,6 +5,7 @@ mod git_agreement;
 mod hidden_later;
 mod old_threads;
 mod settings_files;
+mod sources;
 mod stored_threads;
 
 use crate::support::project::Project;
