@@ -66,19 +66,17 @@ const DERIVED_ENDINGS: &[&str] = &[
 ];
 const MIGRATION_FOLDERS: &[&str] = &["migrations", "migration", "migrate", "alembic", "liquibase"];
 const GENERATED_FOLDERS: &[&str] = &["generated", "genproto"];
-const TRANSLATION_FOLDERS: &[&str] = &[
-    "locales",
-    "locale",
-    "i18n",
-    "l10n",
-    "intl",
-    "lang",
-    "langs",
-    "languages",
-    "translations",
-    "messages",
-    "gettext",
-];
+/// In these, any name of two letters is a language's.
+const LOCALE_FOLDERS: &[&str] = &["locales", "locale", "translations", "gettext"];
+/// These hold source as well, such as `messages/db.py` and `languages/go.rs`.
+const TRANSLATION_FOLDERS: &[&str] =
+    &["i18n", "l10n", "intl", "lang", "langs", "languages", "messages"];
+/// The ISO 639 codes of the languages that software is often translated into.
+const LANGUAGES: &str = "af am ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fr ga gl gu he \
+    hi hr hu hy id is it ja ka kk km kn ko ku lt lv mk ml mn mr ms my nb ne nl nn no pa pl ps pt ro ru \
+    si sk sl sq sr sv sw ta te th tl tr ug uk ur uz vi zh";
+/// Programs in other languages keep their translations in data files.
+const TRANSLATION_CODE_ENDINGS: &[&str] = &["js", "mjs", "ts", "php"];
 
 /// A generator signs its output within this many bytes, after a licence at most.
 const HEADER_BYTES: usize = 1200;
@@ -144,8 +142,17 @@ fn translated_into(path: &str) -> Option<&str> {
     if path.ends_with(".strings") {
         return language(names.nth_back(1)?.strip_suffix(".lproj")?);
     }
-    names.find(|folder| is_in(TRANSLATION_FOLDERS, folder))?;
-    names.find_map(|name| language(name.rsplit('.').nth(1).unwrap_or(name)))
+
+    let is_of_locales = |folder: &&str| is_in(LOCALE_FOLDERS, folder);
+    names.find(|folder| is_of_locales(folder) || is_in(TRANSLATION_FOLDERS, folder))?;
+    let mut codes = names.filter_map(|name| language(name.rsplit('.').nth(1).unwrap_or(name)));
+    if path.split('/').any(|folder| is_of_locales(&folder)) {
+        return codes.next();
+    }
+
+    let ending = path.rsplit('.').next()?;
+    let may_translate = !is_in(CODE_ENDINGS, ending) || is_in(TRANSLATION_CODE_ENDINGS, ending);
+    codes.find(|code| may_translate && LANGUAGES.split(' ').any(|it| it == *code))
 }
 
 pub(super) fn is_named_as_text(path: &str) -> bool {
@@ -220,6 +227,12 @@ mod tests {
             ("src/locales/pt-BR.ts", Role::Derived),
             ("src/locales/en.ts", Role::Other),
             ("src/i18n/index.ts", Role::Source),
+            ("src/messages/db.py", Role::Source),
+            ("src/messages/id.py", Role::Source),
+            ("src/messages/ui/list.ts", Role::Source),
+            ("outline/languages/go.rs", Role::Source),
+            ("src/i18n/db.ts", Role::Source),
+            ("messages/de.json", Role::Derived),
             ("lang/de/auth.php", Role::Derived),
             ("res/values-fr/strings.xml", Role::Derived),
             ("deploy/cart.yaml", Role::Config),
