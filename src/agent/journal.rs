@@ -27,8 +27,6 @@ const LIMITS: [Stop; 4] = [Stop::TurnLimit, Stop::TokenBudget, Stop::TimeLimit, 
 
 pub struct Journal {
     pub answer: Answer,
-    /// Says which versions of the files the answer is about.
-    pub heading: Option<String>,
     meter: Arc<Meter>,
     context: Context,
     streamed: Arc<Mutex<StreamedText>>,
@@ -45,15 +43,8 @@ impl Journal {
         context: Context,
     ) -> Self {
         let streamed = Arc::default();
-        let mut journal = Self {
-            answer,
-            heading: None,
-            meter,
-            context,
-            streamed,
-            recording: None,
-            has_failed: false,
-        };
+        let mut journal =
+            Self { answer, meter, context, streamed, recording: None, has_failed: false };
         match begun {
             Ok((recording, text_file)) => {
                 journal.recording = Some(recording);
@@ -105,8 +96,8 @@ impl Journal {
             answer.warnings.push(warning.into());
         }
 
-        if let Some(heading) = self.heading.as_ref().filter(|_| has_answer) {
-            compose::put_first(&mut checked, heading);
+        if let Some(revision) = answer.revision.as_ref().filter(|_| has_answer) {
+            compose::put_first(&mut checked, &format!("About {revision}, not today's files."));
         }
 
         if let Some(early_stop) = &early_stop {

@@ -4,7 +4,7 @@ mod story;
 
 use anyhow::Result;
 
-use super::briefing::{Body, Reader, Section, Subject, gather, refresh_index};
+use super::briefing::{Body, NamedVersions, Reader, Section, gather, refresh_index, version_title};
 use super::compose::{self, paragraph};
 use super::conclusion::Conclusion;
 use crate::answer::{CitedCommit, Events, Question, Status};
@@ -24,15 +24,16 @@ const MAX_LEADS: usize = 10;
 const MAX_DEFINITIONS_SHOWN: usize = 3;
 const MAX_DEFINITIONS_LISTED: usize = 30;
 const MAX_GIT_BYTES: usize = 8000;
-const NAME_A_MODEL: &str =
+pub const NAME_A_MODEL: &str =
     "For a written answer, set `ASKBASE_MODEL`, as in `anthropic:ID` or `ollama:ID`.";
 
-/// The name in a question that is a bare identifier, or that only asks where one is defined.
-pub fn named_symbol(question: &Question) -> Option<String> {
+/// The name in a question that is a bare identifier, or that only asks where one is defined. Also
+/// the word that says in which version, if there is one.
+pub fn named_symbol(question: &Question) -> Option<(&str, Option<&str>)> {
     pattern!(FORMS, {
         let name = r"`?([\w$]+(?:(?:\.|::|#)[\w$]+)*!?)(?:\(\))?`?";
         format!(
-            r"(?i)^(?:where(?: is|'s| are) (?:the )?{name}(?: [a-z]+)? (?:defined|declared)|(?:definition of )?{name})[ ?.]*$"
+            r"(?i)^(?:where(?: is|'s| are) (?:the )?{name}(?: [a-z]+)? (?:defined|declared)(?: (?:in|at|on) (?<version>[!-~]+?))?|(?:definition of )?{name})[ ?.]*$"
         )
     });
 
@@ -41,11 +42,44 @@ pub fn named_symbol(question: &Question) -> Option<String> {
         return None;
     }
     let found = FORMS.captures(&question.text)?;
-    Some(found.get(1).or(found.get(2))?.as_str().to_owned())
+    Some((found.get(1).or(found.get(3))?.as_str(), found.name("version").map(|it| it.as_str())))
 }
 
 /// None if the workspace neither defines such a name nor imports it from an installed package.
-pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Option<Conclusion>> {
+pub fn definition(
+    question: &Question,
+    context: &Context,
+    events: &Events,
+) -> Result<Option<Conclusion>> {
+    let Some((symbol, version)) = named_symbol(question) else { return Ok(None) };
+    let named = NamedVersions::of(version.unwrap_or_default(), context);
+    if version.is_some() && named.found.is_empty() {
+        return Ok(None);
+    }
+
+    let mut answer = Checked::default();
+    let mut is_found =
+        add_definitions(&mut answer, "Local answer, with no model", symbol, context, events)?;
+    for then in named.other_than(context).into_iter().map(|it| context.with(it)) {
+        is_found |= add_definitions(
+            &mut answer,
+            &format!("In {}", version_title(&then)),
+            symbol,
+            &then,
+            events,
+        )?;
+    }
+    Ok(is_found.then(|| Conclusion::answered(answer, None)))
+}
+
+/// False if there are none. The text starts with `opening`.
+fn add_definitions(
+    answer: &mut Checked,
+    opening: &str,
+    symbol: &str,
+    context: &Context,
+    events: &Events,
+) -> Result<bool> {
     refresh_index(context, events)?;
     let Context { view, index, cancel, .. } = context;
     let (mut found, mut imported) = (index.definitions(view, symbol, cancel)?, Imported::default());
@@ -54,9 +88,8 @@ pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Op
         found.splice(..0, imported.definitions);
     }
 
-    let mut answer = Checked::default();
     let mut places = match found.len() {
-        0 => return Ok(None),
+        0 => format!("no place in {}", version_title(context)),
         1 => "one place".to_owned(),
         count => format!("{count} places"),
     };
@@ -65,34 +98,31 @@ pub fn definition(symbol: &str, context: &Context, events: &Events) -> Result<Op
         places += &format!(", and comes from the installed {}", packages.join(" or "));
     }
     paragraph(
-        &mut answer,
-        from_no_file(format!(
-            "Local answer, with no model: {} is defined in {places}.",
-            code_span(symbol)
-        )),
+        answer,
+        from_no_file(format!("{opening}: {} is defined in {places}.", code_span(symbol))),
     );
 
     for (position, (document, it)) in found.iter().enumerate().take(MAX_DEFINITIONS_LISTED) {
         if position < MAX_DEFINITIONS_SHOWN {
             let is_whole = it.is_function() || it.line_count() <= MAX_PASSAGE_LINES;
             let last = if is_whole { it.end_line } else { it.name_line + CLASS_START_LINES };
-            compose::passage(&mut answer, document, it.name_line, last, &it.qualified);
+            compose::passage(answer, document, it.name_line, last, &it.qualified);
         } else {
-            compose::item(&mut answer, document, it.name_line, it.end_line, &it.qualified);
+            compose::item(answer, document, it.name_line, it.end_line, &it.qualified);
         }
     }
 
     if found.len() > MAX_DEFINITIONS_LISTED {
         paragraph(
-            &mut answer,
+            answer,
             sourced!(
                 "Only the first {} are listed: qualify the name, as in `Class.method`.",
                 MAX_DEFINITIONS_LISTED
             ),
         );
     }
-    add_blind_spots(&mut answer, symbol, context)?;
-    Ok(Some(Conclusion::answered(answer, None)))
+    add_blind_spots(answer, symbol, context)?;
+    Ok(!found.is_empty())
 }
 
 /// Names the files in which a further definition would not have been seen.
@@ -116,28 +146,22 @@ fn add_blind_spots(answer: &mut Checked, symbol: &str, context: &Context) -> Res
 pub fn evidence(question: &Question, context: &Context, events: &Events) -> Result<Conclusion> {
     let context = Context { max_bytes: MAX_GIT_BYTES, ..context.clone() };
     let mut evidence = gather(question, Reader::User, &context, events)?;
-    if let Some(name) = named_symbol(question) {
-        let imported = context.index.imported_definitions(&context.view, &name, &context.cancel)?;
+    if let Some((name, _)) = named_symbol(question) {
+        let imported = context.index.imported_definitions(&context.view, name, &context.cancel)?;
         let gap = |why| {
-            format!("{} may come from a package that cannot be read. {why}.", code_span(&name))
+            format!("{} may come from a package that cannot be read. {why}.", code_span(name))
         };
         evidence.gaps.extend(imported.unread.iter().map(gap).map(from_no_file));
     }
 
     let mut answer = Checked::default();
-    let nothing_found = evidence.sections.is_empty() || evidence.is_guess;
-    let headline = match evidence.subject {
+    let nothing_found = evidence.is_nothing();
+    let headline = match evidence.headline {
         _ if nothing_found => "nothing in this workspace matches the question well",
-        Subject::Matches => "leads that match the question's words, and may not answer it",
-        Subject::Places => "the code at the places that the question names",
-        Subject::Uses => "the definition, and the lines that hold its name",
-        Subject::Overview => "an overview, from the project's own files",
-        Subject::Changes => "the changes, from git",
-        Subject::History => "the history of this code, from git",
+        headline => headline.unwrap_or("the code that the question points at"),
     };
     paragraph(&mut answer, sourced!("Local answer, with no model: {}.", headline));
-    let search = if nothing_found { &evidence.searched } else { &evidence.absent };
-    for remark in search.iter().chain(&evidence.gaps) {
+    for remark in &evidence.gaps {
         paragraph(&mut answer, remark);
     }
 

@@ -33,18 +33,17 @@ use crate::redaction::RedactedThread;
 use crate::store::Recording;
 use crate::tools::Context;
 use blocking::{STOPPED, blocking};
-pub use briefing::NamedVersions;
 pub use calls::call_summary;
 use conclusion::Conclusion;
 use conversation::Conversation;
 use journal::Journal;
+pub use local::NAME_A_MODEL;
 use meter::Meter;
 use run::{Agent, SharedRun};
 
 /// A question, and all that answering it needs.
 pub struct Job {
     pub question: Question,
-    pub named: NamedVersions,
     pub model: Option<Arc<dyn Model>>,
     pub context: Context,
     /// The thread so far.
@@ -57,7 +56,7 @@ pub struct Job {
 }
 
 pub async fn answer(job: Job) -> Answer {
-    let Job { question, named, model, mut context, thread, answer, begun, events } = job;
+    let Job { question, model, mut context, thread, answer, begun, events } = job;
     events(Event::Started { thread: answer.thread.clone(), index: answer.index });
 
     let steps = thread.into_steps();
@@ -74,18 +73,14 @@ pub async fn answer(job: Job) -> Answer {
     let _stop_tools = context.cancel.clone().drop_guard();
 
     let mut journal = Journal::new(answer, begun, meter.clone(), context.clone());
-    journal.heading = named.heading(&context);
     let events = journal.listen(events);
     let failed = |error| Conclusion::stopped(meter.explain_failure(error));
 
     // A question that only asks where a name is defined needs no model.
     let mut definition = None;
-    if let Some(name) =
-        local::named_symbol(&Question { text: named.rest.clone(), ..question.clone() })
-        && named.gaps.is_empty()
-        && named.after(&context).len() == 1
-    {
-        let work = move |context: &_, events: &_| local::definition(&name, context, events);
+    if local::named_symbol(&question).is_some() {
+        let asked = question.clone();
+        let work = move |context: &_, events: &_| local::definition(&asked, context, events);
         definition = blocking(&context, &events, work).await.transpose();
     }
 
@@ -106,7 +101,6 @@ pub async fn answer(job: Job) -> Answer {
     };
 
     journal.answer.kind = AnswerKind::Model;
-    journal.answer.warnings.extend(named.gaps);
     let Some(profile) = context.cancel.run_until_cancelled(model.profile()).await else {
         conversation.step.paused = paused;
         return journal.finish(conversation, failed(anyhow!(STOPPED)));

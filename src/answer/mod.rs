@@ -9,6 +9,7 @@ mod question;
 mod selections;
 mod span;
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use schemars::JsonSchema;
@@ -17,12 +18,15 @@ use serde::{Deserialize, Serialize};
 pub use self::citation::{Citation, CitedCommit, State, Status};
 pub use self::code_block::CodeBlock;
 pub use self::event::{Event, Events};
-pub use self::question::{Cursor, Intent, Question};
+pub use self::question::{Cursor, Earlier, Intent, Question};
 pub use self::selections::Selections;
 pub use self::span::{Passage, Revision, Span};
 use crate::markdown::fenced;
 use crate::sourced::Block;
 use crate::text::counted;
+
+/// By each root's prefix in paths.
+pub type RootCommits = BTreeMap<String, Option<String>>;
 
 /// The result of one question, whether or not the run reached its end.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -59,6 +63,9 @@ pub struct Answer {
     /// The version that the run read, unless that was today's files. A follow-up stays there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<Revision>,
+    /// With a revision and several roots, the commit of each. One that lacks the revision has none.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub root_commits: RootCommits,
     /// A local search found nothing that fits the question.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub nothing_found: bool,

@@ -9,16 +9,20 @@ use super::span::Span;
 #[derive(Clone, Debug, Default)]
 pub struct Question {
     pub text: String,
+    /// The part of the text that the user typed, if the rest is known to be another program's.
+    pub typed: Option<String>,
     /// The thread to follow up, or whose paused run this replies to.
     pub thread: Option<String>,
     /// The index of the answer that this replies to. If the thread has gone on since, the reply is
     /// refused, so that a "yes" never approves a search that the user was not shown.
     pub reply_to: Option<usize>,
+    /// The service fills this in for a follow-up.
+    pub earlier: Option<Earlier>,
     pub selection: Option<Span>,
     /// The selection is in `revision`'s file, and not in today's.
     pub is_selection_old: bool,
     pub cursor: Option<Cursor>,
-    /// The branch, tag or commit to read, whatever the text names.
+    /// The branch, tag or commit to read.
     pub revision: Option<String>,
     /// The change that it is about, as `--diff` names one. With this, the text may be empty.
     pub diff: Option<String>,
@@ -29,6 +33,13 @@ pub struct Question {
     pub references: Vec<Span>,
     /// Approves this question's web searches in advance.
     pub approve_web: bool,
+}
+
+/// What the last answer with a citation was about, before a follow-up.
+#[derive(Clone, Debug)]
+pub struct Earlier {
+    pub question: String,
+    pub first_cited: Span,
 }
 
 /// Where the user is in their editor, in a file that the policy shows.

@@ -3,27 +3,33 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use tokio_util::sync::CancellationToken;
 
 use super::{Commit, Repo};
+use crate::answer::RootCommits;
 use crate::workspace::{CommitTree, Document, FileError, Hidden, Root, View};
 
 /// For the search through later commits, without which nothing of the revision can be shown.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 /// Reads each root from the commit that `name` is in its repository. A root whose repository has no
-/// such commit stays as it is today. `earlier` is the id that the name had before, and still counts.
+/// such commit stays as it is today. `earlier` has the ids that the name had before, which still count.
 pub fn view_at(
     today: &Arc<View>,
     name: &str,
-    earlier: Option<&str>,
+    earlier: Option<&RootCommits>,
     cancel: &CancellationToken,
 ) -> Result<View> {
     let (mut roots, mut failures) = (Vec::new(), Vec::new());
     for root in today.roots() {
         let found = Repo::of_root(today, root, cancel).and_then(|repo| {
-            let earlier = earlier.and_then(|id| repo.resolve(id).ok());
+            let own = earlier.and_then(|commits| commits.get(&root.prefix));
+            ensure!(own != Some(&None), "it had no `{name}` when this thread began");
+
+            // A root's prefix changes when others come and go.
+            let ids = own.into_iter().chain(earlier.into_iter().flat_map(RootCommits::values));
+            let earlier = ids.flatten().find_map(|id| repo.resolve(id).ok());
             Ok((earlier.map_or_else(|| repo.resolve(name), Ok)?, repo))
         });
         match found {

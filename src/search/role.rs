@@ -104,7 +104,10 @@ pub fn role(path: &str) -> Role {
         if language == "en" { Role::Other } else { Role::Derived }
     } else if !is_code && !is_config {
         Role::Other
-    } else if is_test_name(stem) || folders.clone().any(is_test_folder) {
+    } else if is_test_name(stem)
+        || path.starts_with("testing/")
+        || folders.clone().any(is_test_folder)
+    {
         Role::Test
     } else if is_under(OTHER_FOLDERS) || name.ends_with(".d.ts") {
         Role::Other

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use tokio_util::sync::CancellationToken;
 
 use super::{Service, check_question};
-use crate::agent::{self, Job, NamedVersions};
-use crate::answer::{Answer, Events, Intent, Question, Selections, Stop};
+use crate::agent::{self, Job};
+use crate::answer::{Answer, Earlier, Events, Intent, Question, Selections, Stop};
 use crate::citation::follow::anchor;
 use crate::redaction::{RedactedThread, UnredactedThread, redact_diff};
 use crate::store::{Busy, new_thread_id};
-use crate::tools::{Context, TODAY};
+use crate::tools::{Context, TODAY, Version};
 use crate::workspace::{View, secrets};
 
 impl Service {
@@ -56,11 +56,13 @@ impl Service {
     ) -> Result<Job> {
         check_question(&question.text)?;
         // A pasted log has colours, and may have a token.
-        question.text =
-            secrets::mask(console::strip_ansi_codes(&question.text).trim()).replace("\r\n", "\n");
+        for text in [&mut question.text].into_iter().chain(&mut question.typed) {
+            *text = secrets::mask(console::strip_ansi_codes(text).trim()).replace("\r\n", "\n");
+        }
 
         let model = self.model()?;
         let stored = self.thread_so_far(&question)?;
+        let old_selection = question.selection.take_if(|_| question.is_selection_old);
         let (view, selections) = self.view_for(&mut question, stored.selections())?;
         let mut answer = Answer {
             thread: question.thread.clone().unwrap_or_else(new_thread_id),
@@ -86,9 +88,20 @@ impl Service {
         );
 
         let today = Context { cancel, ..self.tool_context(view, staging) };
-        let named = NamedVersions::of(&question, &today);
-        let context = today.with(&named.subject(&question, earlier.last(), &today)?);
-        answer.revision = context.view.revision().cloned();
+        let version = subject(&question, earlier.last(), &today)?;
+        let context = today.with(&version);
+        (answer.revision, answer.root_commits) =
+            (version.view.revision().cloned(), version.root_commits());
+        if old_selection.is_some() {
+            question.selection = old_selection;
+            fit_selection(&mut question, &version.view)?;
+            answer.selection.clone_from(&question.selection);
+        }
+
+        question.earlier = earlier.iter().rev().find_map(|answer| {
+            let first_cited = answer.citations.iter().find(|it| it.is_checked())?.span.clone();
+            Some(Earlier { question: answer.question.clone(), first_cited })
+        });
         let was_at_revision = earlier.last().is_some_and(|last| last.revision.is_some());
         if was_at_revision && answer.revision.is_none() {
             question.revision = Some(TODAY.into());
@@ -103,7 +116,7 @@ impl Service {
             Err(error) if error.is::<Busy>() => return Err(error),
             begun => begun,
         };
-        Ok(Job { question, named, model, context, thread, answer, begun, events })
+        Ok(Job { question, model, context, thread, answer, begun, events })
     }
 
     /// The thread that a question follows. If another run begins after it is read, the store
@@ -134,6 +147,24 @@ impl Service {
         let uncovered = place.filter(|place| place.read_only).map(|place| place.path);
         let selections = Selections::of(earlier.paths().cloned().chain(uncovered));
         Ok((view.into(), selections))
+    }
+}
+
+/// The version that a run reads unless a call names another. Only a fact decides it, never a word.
+fn subject(question: &Question, last: Option<&Answer>, today: &Context) -> Result<Version> {
+    let Context { versions, cancel, .. } = today;
+    if let Some(name) = &question.revision {
+        return versions.named(name, cancel);
+    }
+
+    // A selection is in today's files, so it leaves the thread's version.
+    match last.filter(|last| question.selection.is_none() || last.stop == Stop::NeedsInput) {
+        Some(Answer { revision: Some(revision), root_commits, .. }) => {
+            versions.reopen(revision, root_commits, cancel).with_context(|| {
+                format!("this thread is about {} (give `--rev {TODAY}` to leave it)", revision.name)
+            })
+        }
+        _ => Ok(versions.today.clone()),
     }
 }
 

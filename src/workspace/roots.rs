@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::paths::{is_too_broad, with_slashes, work_tree};
 use super::policy::Policy;
 use super::{CommitTree, open_repository};
+use crate::answer::Revision;
 use crate::config::Settings;
 
 /// A folder, or a bare repository, which is read from its latest commit.
@@ -33,6 +34,11 @@ impl Root {
 
     pub fn is_bare(&self) -> bool {
         self.policy.bare_head.is_some()
+    }
+
+    /// The revision that it is read at, unless that is today's files.
+    pub fn revision(&self) -> Option<&Revision> {
+        self.policy.revision.as_ref().map(|tree| &tree.revision)
     }
 
     /// The same root with a commit's files, but for those that were later moved to a hidden path.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::evidence::{Body, Evidence, Subject};
-use super::focus::Asked;
-use super::selection::around;
-use super::symbols;
-use crate::answer::{Intent, Question, Span};
+use super::evidence::{Body, Evidence};
+use super::excerpts::around;
+use super::inquiry::Inquiry;
+use super::words;
+use crate::answer::{Intent, Span};
 use crate::search::{
     DefinitionInFile, FileMatches, Index, Role, Search, Shortlist, declared_name, is_test_module,
     role,
@@ -40,26 +40,28 @@ struct Uses {
     caveat: Option<String>,
 }
 
-pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> Result<Asked> {
-    if !question.references.is_empty() {
-        add_references(evidence, &question.references, context);
-        return Ok(Asked::Partly);
+pub fn offer(inquiry: &Inquiry) -> Result<Evidence> {
+    let Inquiry { question, context, .. } = inquiry;
+    let mut evidence = Evidence::default();
+    if !question.references.is_empty() && context.view.revision().is_none() {
+        add_references(&mut evidence, &question.references, context);
+        return Ok(evidence);
     }
-    let Some((symbol, asked)) = in_words(&question.text).or_else(|| selected(question, context))
-    else {
-        return Ok(Asked::No);
+    let selected = inquiry.pointed.as_ref().filter(|_| question.intent == Intent::Usage);
+    let selected = selected.map(|it| (it.code.title.clone(), true)).filter(|it| !it.0.is_empty());
+    let Some((symbol, is_surely_name)) = in_words(inquiry).or(selected) else {
+        return Ok(evidence);
     };
 
     let (symbol, defined) = definitions(symbol, context)?;
-    let is_code = symbols::names(&question.text).iter().any(|&(it, _)| it == symbol);
-    if defined.is_empty() && !is_code && asked != Asked::Only {
-        return Ok(Asked::No);
+    if defined.is_empty() && !is_surely_name {
+        return Ok(evidence);
     }
-    add_definitions(evidence, &symbol, &defined, &context.index);
+    add_definitions(&mut evidence, &symbol, &defined, &context.index);
     let name = symbol.rsplit(['.', ':', '#']).next().unwrap_or(&symbol);
-    let total = add_text_matches(evidence, name, &defined, context)?;
+    let total = add_text_matches(&mut evidence, name, &defined, context)?;
     if defined.is_empty() {
-        return Ok(Asked::Partly);
+        return Ok(evidence);
     }
 
     if total == 0 {
@@ -68,8 +70,7 @@ pub fn add(evidence: &mut Evidence, question: &Question, context: &Context) -> R
             from_no_file(name)
         ));
     }
-    evidence.subject = Subject::Uses;
-    Ok(asked)
+    Ok(Evidence { headline: Some("the definition, and the lines that hold its name"), ..evidence })
 }
 
 fn add_references(evidence: &mut Evidence, references: &[Span], context: &Context) {
@@ -167,36 +168,27 @@ fn may_call(line: &str, name: &str) -> bool {
     word_starts(line, name).any(is_call) && !is_import && declared_name(line) != Some(name)
 }
 
-/// The symbol whose uses a question asks for.
-fn in_words(question: &str) -> Option<(String, Asked)> {
+/// The symbol whose uses a question asks for, and whether that can be no everyday word.
+fn in_words(inquiry: &Inquiry) -> Option<(String, bool)> {
     pattern!(FORMS, {
         let name = r"(?:the )?`?\.?([A-Za-z_$][A-Za-z0-9_$]*(?:(?:\.|::|#)[A-Za-z0-9_$]+)*[!?]?)(?:\(\)?|/[0-9])?`?(?: [a-z]+)??";
         let before = r"(?:who|what|which [a-z]+) (?:still |else )?(?:calls?|uses?|depends? on)|(?:callers|uses|usages|call sites) of|(?:calls|references) to|(?:if|can|safe to) (?:i |we )?(?:safely )?(?:change|rename|remove|delete)d?(?: the [a-z]+ (?:[a-z]+ )?of)?";
         format!(
-            r"(?i-u)\b(?:{before}) {name}\s*(?:[?,]|\.\s|\.?$|\b(?:and|in|from|with)\b)|\b(?:is|are) {name} (?:still |ever )?(?:used|called|referenced)\b"
+            r"(?i-u)\b(?:{before}) {name}\s*(?:[?,]|\.\s|\.?$|\b(?:and|in|from|with|on|at)\b)|\b(?:is|are) {name} (?:still |ever )?(?:used|called|referenced)\b"
         )
     });
 
-    let found = FORMS.captures(question)?;
+    let found = FORMS.captures(&inquiry.typed)?;
     let name = found.get(1).or(found.get(2))?.as_str();
     let is_pronoun = ["this", "it", "that", "these", "they", "them"]
         .contains(&name.trim_end_matches(['?', '!']));
-    let asked = Asked::beside(question, &[&found[0], "break breaks list"]);
+    let is_all = inquiry.asks_only(&[&found[0], "break breaks list"]);
 
     // As in "what is the file called?" and "how a session is created and used".
-    let is_code = symbols::names(question).iter().any(|&(it, _)| name.starts_with(it));
-    let is_bare = asked == Asked::Only && found[0].split(' ').count() <= 4;
+    let is_code = words::names(&inquiry.typed).iter().any(|&(it, _)| name.starts_with(it));
+    let is_bare = is_all && found[0].split(' ').count() <= 4;
     let is_everyday = found.get(2).is_some() && !is_code && !is_bare;
-    (!is_pronoun && !is_everyday).then(|| (name.to_owned(), asked))
-}
-
-fn selected(question: &Question, context: &Context) -> Option<(String, Asked)> {
-    let span = question.selection.as_ref().filter(|_| question.intent == Intent::Usage)?;
-    let outline = context.index.outline(&*context.view.read_unstaged(&span.path).ok()?);
-    let lines = span.start_line..=span.end_line;
-    let selected = outline.definitions.iter().find(|it| lines.contains(&it.name_line));
-    let symbol = selected.or_else(|| outline.enclosing(span.start_line))?;
-    Some((symbol.qualified.clone(), Asked::Partly))
+    (!is_pronoun && !is_everyday).then(|| (name.to_owned(), is_code || is_all))
 }
 
 /// The lines that hold a name, but for its definitions and comments. Source comes

@@ -1,9 +1,12 @@
-//! The evidence for a question, as sections that a briefing or a local answer prints.
+//! Evidence for a question, as sections that a briefing or a local answer prints.
 
+use std::mem;
+
+use super::version::version_title;
 use crate::sourced::{Sourced, from_no_file, sourced};
-use crate::tools::Page;
 use crate::tools::git_history::story::Story;
 use crate::tools::pieces::Piece;
+use crate::tools::{Context, Page, TODAY};
 
 /// Who gets the evidence, which decides how much of it is code.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,34 +20,40 @@ pub enum Reader {
     PlainModel,
 }
 
-#[derive(Default)]
-pub struct Evidence {
-    pub subject: Subject,
-    /// The most telling first.
-    pub sections: Vec<Section>,
-    /// What the question points at and could not be found, one line each.
-    pub gaps: Vec<Sourced>,
-    /// What the ranked search looked for and where, if there was one.
-    pub searched: Option<Sourced>,
-    /// The question's words that are in no file, as a sentence.
-    pub absent: Option<Sourced>,
-    /// The question points at nothing, and its words match nothing well.
-    pub is_guess: bool,
-    pub has_map: bool,
-    /// The file of the selection or the cursor, if words from it were searched for.
-    pub pointed_at: Option<String>,
+/// How sure it is that some evidence is wanted, which decides its place and its room.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// The user points at it, names it, or asks for nothing else.
+    #[default]
+    Sure,
+    /// It matches the question's words.
+    Likely,
+    /// Some of the wording may ask for it.
+    Guess,
+    /// It is the best of what matches poorly.
+    Poor,
 }
 
-/// What the evidence leads with.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Subject {
-    #[default]
-    Matches,
-    Places,
-    Uses,
-    Overview,
-    Changes,
-    History,
+impl Certainty {
+    pub fn sure_if(is_sure: bool) -> Self {
+        if is_sure { Self::Sure } else { Self::Guess }
+    }
+
+    /// The part of some room that such evidence may take.
+    pub fn share(self, room: usize) -> usize {
+        if self == Self::Sure { room } else { room / 3 }
+    }
+}
+
+/// What one kind offers, or all that has been taken. Then it is as sure as what leads.
+#[derive(Default)]
+pub struct Evidence {
+    pub certainty: Certainty,
+    /// What a local answer says that it is, if this leads.
+    pub headline: Option<&'static str>,
+    pub sections: Vec<Section>,
+    /// What was looked for and not found, one line each.
+    pub gaps: Vec<Sourced>,
 }
 
 pub struct Section {
@@ -64,37 +73,55 @@ pub enum Body {
 }
 
 impl Evidence {
-    /// Joins the evidence from several versions, each with its title. They take turns, so that
-    /// none fills the briefing.
-    pub fn side_by_side(versions: impl Iterator<Item = (String, Self)>) -> Self {
-        let (mut all, mut sections) = (Self { is_guess: true, ..Self::default() }, Vec::new());
-        for (version, part) in versions {
-            let version = from_no_file(version);
-            let search = if part.is_guess { part.searched } else { part.absent };
-            let remarks = search.into_iter().chain(part.gaps);
-            all.gaps.extend(remarks.map(|remark| sourced!("In {}: {}", &version, remark)));
-
-            if sections.is_empty() {
-                (all.subject, all.has_map) = (part.subject, part.has_map);
-            }
-            all.is_guess &= part.is_guess;
-            let titled =
-                |it: Section| Section { title: sourced!("{}, in {}", it.title, &version), ..it };
-            sections.extend(part.sections.into_iter().map(titled).enumerate());
-        }
-
-        sections.sort_by_key(|(turn, _)| *turn);
-        Self { sections: sections.into_iter().map(|(_, section)| section).collect(), ..all }
+    pub fn new(certainty: Certainty, headline: &'static str) -> Self {
+        Self { certainty, headline: Some(headline), ..Self::default() }
     }
 
-    /// Titles and remarks repeat what was searched for, which may be names from the file pointed at.
-    pub fn with_sources_of_search(mut self) -> Self {
-        let Some(path) = &self.pointed_at else { return self };
-        let titles = self.sections.iter_mut().map(|section| &mut section.title);
-        for text in titles.chain(&mut self.gaps).chain(&mut self.searched).chain(&mut self.absent) {
-            *text = std::mem::take(text).also_from(path, None);
+    pub fn is_nothing(&self) -> bool {
+        self.sections.is_empty() || self.certainty == Certainty::Poor
+    }
+
+    /// Puts an offer last, without the lines that are here already.
+    pub fn take(&mut self, offer: Self) {
+        if self.sections.is_empty() && self.headline.is_none() {
+            self.certainty = offer.certainty;
+        } else if self.sections.is_empty() && offer.certainty != Certainty::Sure {
+            // What was surely asked for is not here, and nothing else can stand in for it.
+            self.certainty = Certainty::Poor;
+        }
+        self.headline =
+            self.headline.or(offer.headline.filter(|_| offer.certainty == self.certainty));
+
+        self.gaps.extend(offer.gaps);
+        for Section { title, body } in offer.sections {
+            match body {
+                Body::Passages(pieces) => self.add_passages(title, pieces),
+                body => self.add(title, body),
+            }
+        }
+    }
+
+    /// As evidence from the version of `context`, beside that of the subject.
+    pub fn labelled(mut self, context: &Context, reader: Reader) -> Self {
+        let revision = context.view.revision();
+        let version = from_no_file(version_title(context));
+        self.reword(|text| sourced!("In {}: {}", &version, text));
+        self.certainty = self.certainty.max(Certainty::Likely);
+
+        if reader == Reader::Agent {
+            let name = from_no_file(revision.map_or(TODAY, |it| &it.commit));
+            let advice =
+                sourced!("If the question means this version, give tools `revision`: {}.", name);
+            let mut page = Page::saying(context.max_bytes, advice);
+            revision.iter().for_each(|it| page.commit(&it.commit));
+            self.sections.insert(0, Section { title: version, body: Body::Text(page) });
         }
         self
+    }
+
+    pub fn reword(&mut self, reword: impl Fn(Sourced) -> Sourced) {
+        let titles = self.sections.iter_mut().map(|section| &mut section.title);
+        titles.chain(&mut self.gaps).for_each(|text| *text = reword(mem::take(text)));
     }
 
     pub fn add(&mut self, title: impl Into<Sourced>, body: Body) {
@@ -112,8 +139,8 @@ impl Evidence {
     pub fn add_passages(&mut self, title: impl Into<Sourced>, pieces: Vec<Piece>) {
         let mut kept: Vec<Piece> = Vec::new();
         for mut piece in pieces {
-            let earlier = self.passages().chain(&kept);
-            for other in earlier.filter(|other| other.document.path == piece.document.path) {
+            let label = piece.document.label();
+            for other in self.passages().chain(&kept).filter(|it| it.document.label() == label) {
                 if (other.first..=other.last).contains(&piece.first) {
                     piece.first = other.last + 1;
                 } else if (other.first..=other.last).contains(&piece.last) {
@@ -125,11 +152,15 @@ impl Evidence {
         self.add(title, Body::Passages(kept));
     }
 
-    /// Whether the passages so far hold all of a piece, blank lines aside.
+    /// Whether all of a piece of the same version is shown here, blank lines aside.
     pub fn holds(&self, piece: &Piece) -> bool {
-        let is_held = |line| self.passages().any(|it| it.holds(&piece.document.path, line));
-        let mut lines = (piece.first..).zip(piece.text().lines());
-        lines.all(|(number, line)| line.trim().is_empty() || is_held(number))
+        let Piece { document, first, .. } = piece;
+        let shown = self.sections.iter().flat_map(|section| match &section.body {
+            Body::Passages(pieces) | Body::Lines(pieces) => pieces.as_slice(),
+            _ => &[],
+        });
+        let is_held = |line| shown.clone().any(|it| it.holds(&document.path, line));
+        (*first..).zip(piece.text().lines()).all(|(at, line)| line.trim().is_empty() || is_held(at))
     }
 
     fn passages(&self) -> impl Iterator<Item = &Piece> {

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use super::evidence::{Evidence, Subject};
-use super::selection::around;
+use super::excerpts::around;
 use crate::search::{Query, Role, Search, Shortlist, role};
 use crate::text::pattern;
 use crate::tools::Context;
+use crate::tools::pieces::Piece;
 
 /// A message has values filled in, so it is looked for as runs of this many words.
 const RUN_WORDS: usize = 3;
@@ -19,12 +19,12 @@ const MAX_MESSAGE_WORDS: usize = 30;
 const MAX_PLACES: usize = 3;
 const MAX_SURROUNDING_LINES: u32 = 40;
 
-pub fn add(evidence: &mut Evidence, question: &str, context: &Context) -> Result<()> {
+pub fn source(question: &str, context: &Context) -> Result<Vec<Piece>> {
     let messages = messages(question);
     let runs = messages.iter().flat_map(|words| words.windows(RUN_WORDS));
     let runs: Vec<_> = runs.map(|run| regex::escape(&run.join(" "))).collect();
     if runs.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
 
     let search = Search::new(&Query { pattern: runs.join("|"), ..Query::default() })?;
@@ -39,17 +39,13 @@ pub fn add(evidence: &mut Evidence, question: &str, context: &Context) -> Result
         ControlFlow::Continue(())
     })?;
 
-    let Some((most, _)) = best.files().first() else { return Ok(()) };
+    let Some((most, _)) = best.files().first() else { return Ok(Vec::new()) };
     let equals = best.files().iter().filter(|(held, _)| held == most);
     let pieces = equals.flat_map(|(_, found)| {
         let line = found.lines[0].number;
         around(&found.document, line, line, MAX_SURROUNDING_LINES, &context.index)
     });
-    if evidence.sections.is_empty() {
-        evidence.subject = Subject::Places;
-    }
-    evidence.add_passages("Source that holds the message", pieces.collect());
-    Ok(())
+    Ok(pieces.collect())
 }
 
 /// The words of each text that is in quotes, or that follows a label such as `ValueError:`.

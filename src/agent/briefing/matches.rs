@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::evidence::{Body, Evidence, Reader, Subject};
-use super::{instructions, symbols};
-use crate::search::{Hit, Ranking};
+use super::evidence::{Body, Certainty, Evidence, Reader};
+use super::inquiry::Inquiry;
+use super::instructions;
+use crate::search::{Hit, Ranking, Role, role};
 use crate::sourced::{Sourced, from_no_file, sourced};
 use crate::tools::pieces::{self, Piece};
 use crate::tools::{Context, find_code, leads, related, suggest};
@@ -12,6 +13,8 @@ use crate::tools::{Context, find_code, leads, related, suggest};
 const LEAD_BYTES: usize = 3100;
 /// For the user, in a follow-up, and beside other evidence.
 const FEW_LEAD_BYTES: usize = 1000;
+/// For the user, beside other evidence.
+const FEWEST_LEAD_BYTES: usize = 350;
 /// The user gets this many passages whole.
 const BEST_PASSAGES: usize = 3;
 /// A passage comes as its whole function, up to this length.
@@ -30,60 +33,62 @@ const MAX_SHORT_LINES: u32 = 15;
 const CHEAP_BYTES: usize = 160;
 const CHEAP_COVER: f32 = 0.5;
 
-pub fn add(
-    evidence: &mut Evidence,
-    question: &str,
-    selected_words: &str,
-    reader: Reader,
-    context: &Context,
-) -> Result<()> {
-    // "What does this do?" takes its subject from the selection.
-    let Context { view, index, cancel, .. } = context;
-    let stands_alone =
-        selected_words.is_empty() || index.query(view, question, cancel)?.has_short_subject();
-    let words = if stands_alone { question } else { &format!("{question} {selected_words}") };
-    let ranking = index.rank(view, &[words], cancel)?;
-
-    if reader != Reader::User {
-        symbols::add(evidence, question, &ranking, context)?;
-        symbols::add_short(evidence, selected_words, context)?;
-    }
-    let is_alone = evidence.sections.is_empty();
-
-    evidence.is_guess = ranking.weak && is_alone;
-    evidence.searched = Some(from_no_file(find_code::searched(&ranking, &context.view)?));
-    // Most of a trace's words are the runtime's, so their absence means nothing.
-    if evidence.subject == Subject::Matches {
-        evidence.absent = find_code::absent_words(&ranking).map(from_no_file);
-        evidence.gaps.extend(corrections(&ranking, reader, context));
+/// These are always looked for. Beside `sure` evidence they are few, and leave out what it holds.
+pub fn offer(inquiry: &Inquiry, sure: &Evidence, has_rivals: bool) -> Result<Evidence> {
+    let Inquiry { reader, context, .. } = inquiry;
+    // Nothing is left to search for.
+    if !inquiry.frames.is_empty() && inquiry.asks_only(&[]) && inquiry.selected().is_empty() {
+        return Ok(Evidence::default());
     }
 
+    let ranking = inquiry.ranking()?;
+    let certainty = if ranking.weak { Certainty::Poor } else { Certainty::Likely };
+    let mut evidence =
+        Evidence::new(certainty, "leads that match the question's words, and may not answer it");
+    let is_alone = sure.sections.is_empty() && sure.headline.is_none();
+
+    let is_shared = !is_alone || has_rivals;
     let code = match reader {
         Reader::PlainModel => find_code::best_code(
-            &ranking,
-            context.max_bytes / if is_alone { 1 } else { 2 },
+            ranking,
+            context.max_bytes / if is_shared { 2 } else { 1 },
             context,
         ),
         _ if ranking.weak => Vec::new(),
-        Reader::Agent => sure_code(&ranking, context),
-        Reader::User => best_few(&ranking, context),
+        Reader::Agent => sure_code(ranking, context),
+        Reader::User if sure.headline.is_some() => best_source(ranking, sure, context),
+        Reader::User => best_few(ranking, !is_alone || inquiry.is_aside, context),
     };
     evidence.add_passages("Best matches", code);
 
-    let is_first_question = context.in_window.paths().next().is_none();
+    // Most of a trace's words are the runtime's, so their absence means nothing.
+    if sure.headline.is_none() && (!inquiry.is_aside || ranking.weak && is_alone) {
+        // Beside code, how many files hold each word shows a model whether that code is all there is.
+        let has_code = *reader != Reader::User && !(is_alone && evidence.sections.is_empty());
+        let remark = match ranking.weak && is_alone || has_code {
+            true => Some(find_code::searched(ranking, &context.view)?),
+            false if *reader == Reader::User => find_code::absent_words(ranking),
+            false => find_code::missing_names(ranking),
+        };
+        evidence.gaps.extend(remark.map(from_no_file));
+        evidence.gaps.extend(corrections(ranking, *reader, context));
+    }
+
+    let is_first = is_alone && !inquiry.is_aside;
     let lead_bytes = match reader {
-        Reader::PlainModel => return Ok(()),
-        Reader::Agent if is_alone && is_first_question => LEAD_BYTES,
+        Reader::PlainModel => return Ok(evidence),
+        Reader::Agent if is_first && context.in_window.paths().next().is_none() => LEAD_BYTES,
+        Reader::User if !is_first => FEWEST_LEAD_BYTES,
         _ => FEW_LEAD_BYTES,
     };
-    let mut leads = leads::of(&ranking, &context.index);
-    leads.retain(|lead| !evidence.holds(lead));
-    if reader == Reader::Agent {
+    let mut leads = leads::of(ranking, &context.index);
+    leads.retain(|lead| !sure.holds(lead) && !evidence.holds(lead));
+    if *reader == Reader::Agent {
         leads.retain(|lead| !instructions::is_instruction_file(&lead.document.path));
     }
     let title = if ranking.weak { "Leads, which match poorly" } else { "Leads" };
     evidence.add(title, Body::Leads(leads::fitting(leads, lead_bytes.min(context.max_bytes / 2))));
-    Ok(())
+    Ok(evidence)
 }
 
 /// A model sees through a typo in prose, so it is told only of those in names.
@@ -98,8 +103,17 @@ fn corrections(ranking: &Ranking, reader: Reader, context: &Context) -> Vec<Sour
     absent.iter().take(MAX_CORRECTED_WORDS).filter_map(|it| correct(&it.word)).collect()
 }
 
-fn best_few(ranking: &Ranking, context: &Context) -> Vec<Piece> {
-    ranking.hits.iter().take(BEST_PASSAGES).map(|hit| whole(hit, context)).collect()
+fn best_few(ranking: &Ranking, is_beside_more: bool, context: &Context) -> Vec<Piece> {
+    let best = ranking.hits.iter().take(BEST_PASSAGES - usize::from(is_beside_more));
+    best.map(|hit| whole(hit, context)).collect()
+}
+
+/// One passage, in case the wording that led to the other evidence meant something in the code.
+fn best_source(ranking: &Ranking, sure: &Evidence, context: &Context) -> Vec<Piece> {
+    let has_subject = ranking.words().iter().any(|it| it.is_telling());
+    let best =
+        ranking.hits.first().filter(|it| has_subject && role(&it.document.path) <= Role::Config);
+    Vec::from_iter(best.map(|hit| find_code::passage(hit, context)).filter(|it| !sure.holds(it)))
 }
 
 /// Short definitions that are named after the whole subject, then the few passages that hold all of it.

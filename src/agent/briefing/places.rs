@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::evidence::{Body, Evidence, Reader, Subject};
+use super::evidence::{Evidence, Reader};
+use super::excerpts::{add_file, around};
+use super::failure;
 use super::frames::{Frame, frames};
-use super::pasted::typed;
-use super::selection::around;
-use crate::search::{Index, Role, role};
-use crate::sourced::{Sourced, from_file, from_no_file, from_path, sourced};
+use super::inquiry::Inquiry;
+use super::pointer::Pointer;
+use crate::search::Index;
+use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::tools::Context;
 use crate::tools::pieces::Piece;
 use crate::workspace::{Document, Listing, View, with_slashes};
@@ -22,11 +24,6 @@ const MAX_FRAMES_FOR_USER: usize = 5;
 const MAX_FRAME_LINES: u32 = 24;
 const MAX_GAPS: usize = 8;
 const MAX_FILES: usize = 3;
-const MAX_WHOLE_FILE_LINES: u32 = 200;
-const FILE_START_LINES: u32 = 30;
-const MAX_OUTLINE_LINES: usize = 60;
-/// What a long log has to say is at its start, which holds the question, and at its end.
-const MAX_PROSE_BYTES: usize = 2000;
 const DEPENDENCY_FOLDERS: [&str; 7] = [
     "site-packages/",
     "dist-packages/",
@@ -44,49 +41,40 @@ const RUNTIME_FOLDERS: [&str; 9] = [
 const RUNTIME_PREFIXES: [&str; 7] =
     ["<frozen ", "node:", "java/", "javax/", "jdk/", "sun/", "kotlin/"];
 
-/// Returns the words of the question that are left for the ranked search.
-pub fn add(
-    evidence: &mut Evidence,
-    question: &str,
-    reader: Reader,
-    context: &Context,
-) -> Result<String> {
-    let (mut frames, mut prose) = frames(question);
-    if question.contains("most recent call last") {
-        frames.reverse();
-    }
-    frames.sort_by_key(|frame| !frame.has_raised);
-    let mut seen = HashSet::new();
-    frames.retain(|frame| seen.insert((frame.path.clone(), frame.first)));
-    keep_ends(&mut frames, MAX_FRAMES);
+pub fn offer(inquiry: &Inquiry) -> Result<Evidence> {
+    let Inquiry { text, context, .. } = inquiry;
+    let mut evidence = Evidence::default();
+    evidence.add_passages("Source that holds the message", failure::source(text, context)?);
 
-    let (mut found, mut gaps) = look_up(&frames, context)?;
-    thin_out(
-        &mut found,
-        if reader == Reader::User { MAX_FRAMES_FOR_USER } else { MAX_FRAMES_FOR_MODEL },
-    );
-    if evidence.sections.is_empty() && !found.is_empty() {
-        evidence.subject = Subject::Places;
+    let mut places = inquiry.frames.clone();
+    if text.contains("most recent call last") {
+        places.reverse();
     }
+    places.sort_by_key(|frame| !frame.has_raised);
+    let mut seen = HashSet::new();
+    places.retain(|frame| seen.insert((frame.path.clone(), frame.first)));
+    keep_ends(&mut places, MAX_FRAMES);
+
+    let (mut found, mut gaps) = look_up(&places, context)?;
+    let is_for_user = inquiry.reader == Reader::User;
+    thin_out(&mut found, if is_for_user { MAX_FRAMES_FOR_USER } else { MAX_FRAMES_FOR_MODEL });
     evidence.add_passages("Lines that the question names", found.concat());
     keep_ends(&mut gaps, MAX_GAPS);
-    evidence.gaps.extend(gaps);
+    evidence.gaps = gaps;
+    evidence.headline =
+        evidence.sections.first().map(|_| "the code at the places that the question names");
 
-    if prose.len() > MAX_PROSE_BYTES {
-        let middle = prose.floor_char_boundary(MAX_PROSE_BYTES / 4)
-            ..prose.ceil_char_boundary(prose.len() - MAX_PROSE_BYTES * 3 / 4);
-        prose.replace_range(middle, " ");
-    }
     // Output names files in passing, as a test run does its settings. It tells its failure last.
-    let mut files = named_files(&super::frames::frames(&typed(question)).1, &context.view)?;
+    let mut files = named_files(&frames(&inquiry.typed).1, &context.view)?;
     if files.is_empty() && evidence.sections.is_empty() {
-        let from_end = prose.lines().rev().collect::<Vec<_>>().join("\n");
+        let from_end = inquiry.prose.lines().rev().collect::<Vec<_>>().join("\n");
         files.extend(named_files(&from_end, &context.view)?.into_iter().take(1));
     }
-    for document in files {
-        add_file(evidence, &document, &context.index);
-    }
-    Ok(prose)
+    let active = inquiry.pointed.as_ref().filter(|it| it.by == Pointer::ActiveFile);
+    files.retain(|file| active.is_none_or(|it| it.code.document.path != file.path));
+    files.dedup_by(|a, b| a.path == b.path);
+    files.iter().for_each(|document| add_file(&mut evidence, document, &context.index));
+    Ok(evidence)
 }
 
 /// The lines of each frame that can be shown, and a sentence on each that cannot.
@@ -214,7 +202,8 @@ fn lines(
         }
         differs("does not hold the trace's line".into());
     } else if first == 0 || first > document.line_count() {
-        differs(format!("is not a line of that file, which has {}", document.line_count()));
+        let (path, count) = (&document.path, document.line_count());
+        gaps.push(from_file(document, format!("{path} has {count} lines, and no line {first}.")));
     } else if let Some(function) = &frame.function {
         let outline = index.outline(document);
         if let [named] = outline.named(function)[..]
@@ -248,33 +237,4 @@ pub fn named_files(prose: &str, view: &View) -> Result<Vec<Arc<Document>>> {
         _ => None,
     };
     Ok(paths.take(MAX_FRAMES).filter_map(only_file).take(MAX_FILES).collect())
-}
-
-/// A file whole if it is short, else its start and what it defines.
-pub fn add_file(evidence: &mut Evidence, document: &Arc<Document>, index: &Index) {
-    // A test run names the file of the test, but the lines that failed are what matters.
-    if evidence.subject == Subject::Places && role(&document.path) == Role::Test {
-        return;
-    }
-
-    let count = document.line_count();
-    let title = sourced!(
-        "{} ({} lines), which the question names",
-        from_path(&document.path, &document.path),
-        count
-    );
-    if evidence.sections.iter().any(|section| section.title == title) {
-        return;
-    } else if count <= MAX_WHOLE_FILE_LINES {
-        return evidence.add_passages(title, vec![Piece::new(document, 1, count, "")]);
-    }
-    evidence.add_passages(title, vec![Piece::new(document, 1, FILE_START_LINES, "")]);
-
-    let outline = index.outline(document);
-    let mut definitions: Vec<_> = outline.definitions.iter().collect();
-    if definitions.len() > MAX_OUTLINE_LINES {
-        definitions.retain(|it| it.parent.is_none());
-    }
-    let lines = definitions.iter().map(|it| Piece::new(document, it.name_line, it.name_line, ""));
-    evidence.add("Its outline", Body::Lines(lines.take(MAX_OUTLINE_LINES).collect()));
 }

@@ -267,7 +267,8 @@ fn a_question_about_what_is_not_here_gets_the_reason_and_no_stray_matches() {
     ] {
         let run = project.run(&["ask", question]);
         assert!(run.code == 1 && run.stdout.contains(reason), "{run:#?}");
-        assert!(!run.stdout.contains("talk.py"), "{run:#?}");
+        // Wording alone never keeps the matches back.
+        assert_eq!(run.stdout.contains("talk.py"), question.contains("branch"), "{run:#?}");
     }
 }
 

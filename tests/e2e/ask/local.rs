@@ -205,3 +205,43 @@ fn an_overview_looks_inside_a_folder_of_packages_and_leaves_scripts_out() {
     assert_holds(modules, &["func Serve", "func Inbox", "func Chat", "func Users"]);
     assert!(!modules.contains("func Mend"), "{modules}");
 }
+
+#[test]
+fn a_follow_up_with_no_subject_of_its_own_keeps_the_thread_s() {
+    let project = shop();
+    project.write("src/it.py", "def who_calls(it):\n    return calls(it)\n");
+    project.commit("Start");
+    for opening in ["load", "What does `load` return?", "Explain src/config.py:7"] {
+        let first = project.ask(opening);
+        for (question, wanted) in [
+            ("who calls it?", "src/client.py:4"),
+            ("When was that function added?", "Test: Start"),
+            ("Is it cached?", "def load"),
+            ("why?", "def load"),
+        ] {
+            let answer = project.follow_up(&first, question);
+            assert_eq!(cited(&answer)[0], "src/config.py:6-7 verified", "{answer:#}");
+            assert_holds(text(&answer["text"]), &[wanted]);
+        }
+        let overview = project.follow_up(&first, "What is this project?");
+        assert_holds(text(&overview["text"]), &["an overview"]);
+        let answer = project.follow_up(&first, "Is it possible to fetch from the client?");
+        assert_eq!(answer["citations"][0]["path"], "src/client.py");
+    }
+}
+
+#[test]
+fn what_the_wording_only_may_ask_for_comes_after_the_code() {
+    let project =
+        Project::new(&[("a.py", "class Transaction:\n    def record(self, who):\n        pass\n")]);
+    project.commit("Start");
+    for (question, is_sure) in [
+        ("Who added Transaction?", true),
+        ("Who added `Transaction` and its record?", true),
+        ("Where do we record who added a Transaction?", false),
+    ] {
+        let answer = project.ask(question);
+        let at = |part| text(&answer["text"]).find(part).unwrap_or_else(|| panic!("{answer:#}"));
+        assert_eq!(at("Test: Start") < at("```"), is_sure, "{answer:#}");
+    }
+}

@@ -22,6 +22,7 @@ mod shorthand;
 mod thread_list;
 mod threads;
 mod tools;
+mod tricky;
 mod unfinished;
 mod window;
 

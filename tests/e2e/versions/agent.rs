@@ -96,7 +96,7 @@ fn the_briefing_has_the_revision_s_own_instructions_and_callers() {
     project.commit("Advise");
     project.git(&["checkout", "-q", "main"]);
 
-    let (_, model) = ask(&project, &["Who calls retry_forever on the old branch?"], [says("No.")]);
+    let (_, model) = ask(&project, &["--rev", "old", "Who calls retry_forever?"], [says("No.")]);
     let briefing = model.request(0).first_text();
     assert_holds(&briefing, &["Never spin on Sundays.", "return retry_forever(url)"]);
     assert!(!briefing.contains(&old) && !briefing.contains("back_off"), "{briefing}");

@@ -92,12 +92,35 @@ fn a_follow_up_stays_at_the_commit_until_it_is_told_otherwise() {
     let commit_of = |question| project.follow_up(&first, question)["revision"]["commit"].take();
 
     assert_eq!(commit_of("Now, what does fetch return?"), old.as_str());
-    assert_eq!(commit_of("What does fetch return today?"), Value::Null);
-    assert_eq!(commit_of("What does fetch return?"), Value::Null);
-    assert_eq!(commit_of("What does fetch return in v1.6.3?"), old.as_str());
+    assert_eq!(commit_of("What does fetch return today?"), old.as_str());
 
     let back = ["ask", "--json", "--thread", text(&first["thread"]), "--rev", "today", "fetch"];
     assert_eq!(project.run(&back).json()["revision"], Value::Null);
+    assert_eq!(commit_of("What does fetch return in v1.6.3?"), Value::Null);
+    assert_eq!(commit_of("What does fetch return?"), Value::Null);
+}
+
+#[test]
+fn a_follow_up_stays_at_the_commit_of_every_root() {
+    let (project, _) = shop();
+    let (second, third) = (Project::new(&[("pool.py", "POOL_SIZE = 4\n")]), shop().0);
+    let old = second.commit("Start");
+    for it in [&project, &second] {
+        it.git(&["branch", "stable"]);
+    }
+    let roots =
+        [&project, &second, &third].map(|it| ["--root", it.root.to_str().unwrap()]).concat();
+    let ask = |args: &[&str]| project.run(&[&["ask", "--json"], args, &roots].concat()).json();
+    let first = ask(&["--rev", "stable", "What is the pool size?"]);
+
+    second.write("pool.py", "POOL_SIZE = 8\n");
+    second.commit("Grow");
+    second.git(&["branch", "-f", "stable"]);
+    third.git(&["branch", "stable"]);
+    let next = ask(&["--thread", text(&first["thread"]), "What is the pool size?"]);
+
+    assert_eq!(cited(&next), [format!("project-2/pool.py@{}:1 verified", &old[..10])]);
+    assert_holds(&next["warnings"].to_string(), &["project-3/ is as it is today"]);
 }
 
 #[test]

@@ -7,13 +7,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use self::topics::Topics;
-use super::evidence::{Body, Evidence, Reader, Subject};
-use super::focus::Asked;
-use super::selection::around;
-use crate::answer::{Intent, Question};
+use super::evidence::{Body, Certainty, Evidence, Reader};
+use super::excerpts::around;
+use super::inquiry::Inquiry;
+use crate::answer::Intent;
 use crate::sourced::from_no_file;
-use crate::tools::Context;
 use crate::tools::git_history::story::{Angle, Extent, Story, Topic};
 use crate::tools::pieces::{Piece, short_name};
 
@@ -22,70 +20,51 @@ const MAX_NAMESAKES_LISTED: usize = 10;
 const MAX_DEFINITION_LINES: u32 = 80;
 
 /// For each topic. A model can ask for more, and a user has only this answer.
-const TIME_FOR_MODEL: Duration = Duration::from_secs(5);
-const TIME_FOR_USER: Duration = Duration::from_secs(15);
+const MILLIS_FOR_MODEL: usize = 5000;
+const MILLIS_FOR_USER: usize = 15_000;
 
-/// Adds the history of what the question names, if it asks for that.
-pub fn add(
-    evidence: &mut Evidence,
-    question: &Question,
-    reader: Reader,
-    context: &Context,
-) -> Result<Asked> {
-    let chosen = question.selection.as_ref().filter(|_| question.intent == Intent::History);
-    let Some(angle) = wording::angle(&question.text).or(chosen.map(|_| Angle::Reasons)) else {
-        return Ok(Asked::No);
-    };
-    let Topics { mut found, gaps, asked } = match chosen {
-        Some(span) => Topics::of_selection(span, context)?,
-        None => Topics::of_question(question, context)?,
+pub fn offer(inquiry: &Inquiry) -> Result<Evidence> {
+    let Inquiry { question, context, .. } = inquiry;
+    let is_chosen = question.intent == Intent::History && question.selection.is_some();
+    let worded = wording::angle(inquiry);
+    let Some((angle, is_at_start)) = worded.or(is_chosen.then_some((Angle::Reasons, true))) else {
+        return Ok(Evidence::default());
     };
 
-    let is_for_user = reader == Reader::User;
-    if found.is_empty() && gaps.is_empty() && is_for_user {
+    let (mut topics, is_sure) = topics::of(inquiry, is_chosen, is_at_start)?;
+    let mut evidence = Evidence { certainty: Certainty::sure_if(is_sure), ..Evidence::default() };
+    let is_for_user = inquiry.reader == Reader::User;
+    if topics.is_empty() && inquiry.frames.is_empty() && is_at_start && is_for_user {
         let remedy = "For commits, name a definition, a `path:line` or a file that exists today.";
-        evidence.gaps.push(remedy.into());
-    } else if found.is_empty() && is_for_user {
-        evidence.gaps.extend(gaps.iter().map(from_no_file));
-        return Ok(Asked::Only);
+        return Ok(Evidence { gaps: vec![remedy.into()], ..Evidence::default() });
     }
 
-    let others = found.split_off(found.len().min(MAX_TOPICS));
-    let time = if is_for_user { TIME_FOR_USER } else { TIME_FOR_MODEL };
-    let mut stories = Vec::new();
-    for topic in &found {
-        match Story::of(topic, angle, time, context) {
-            Ok(story) => stories.push(Body::Story(piece(topic), story)),
+    let others = topics.split_off(topics.len().min(if is_sure { MAX_TOPICS } else { 1 }));
+    let millis =
+        evidence.certainty.share(if is_for_user { MILLIS_FOR_USER } else { MILLIS_FOR_MODEL });
+    for topic in &topics {
+        let place @ Piece { first, last, .. } = piece(topic);
+        if is_sure && !is_for_user && !matches!(topic.extent, Extent::File) {
+            let last = last.min(first + MAX_DEFINITION_LINES);
+            let code = around(&topic.document, first, last, MAX_DEFINITION_LINES, &context.index);
+            evidence.add_passages("The code that the question names", code);
+        }
+
+        match Story::of(topic, angle, Duration::from_millis(millis as u64), context) {
+            Ok(story) => {
+                evidence.headline = Some("the history of this code, from git");
+                evidence.add("History", Body::Story(place, story));
+            }
             Err(error) => {
                 evidence.gaps.push(from_no_file(format!("There is no history to show: {error:#}.")))
             }
         }
     }
-    if stories.is_empty() {
-        return Ok(if chosen.is_some() { Asked::Only } else { Asked::No });
-    }
 
-    // A person wants the commits, and the code would only bury them.
-    match is_for_user {
-        true => evidence.sections.clear(),
-        false => found.iter().for_each(|topic| add_code(evidence, topic, context)),
-    }
-    evidence.subject = Subject::History;
-    evidence.gaps.extend(gaps.iter().map(from_no_file));
-    stories.into_iter().for_each(|story| evidence.add("History", story));
-
-    let others = others.iter().take(MAX_NAMESAKES_LISTED).map(|it| vec![piece(it)]);
+    let others =
+        others.iter().take(MAX_NAMESAKES_LISTED).filter(|_| is_sure).map(|it| vec![piece(it)]);
     evidence.add("Not told: ask by `Owner.name` or `path:line`", Body::Leads(others.collect()));
-    Ok(if is_for_user { Asked::Only } else { asked })
-}
-
-fn add_code(evidence: &mut Evidence, topic: &Topic, context: &Context) {
-    if !matches!(topic.extent, Extent::File) {
-        let Piece { document, first, last, .. } = piece(topic);
-        let last = last.min(first + MAX_DEFINITION_LINES);
-        let code = around(&document, first, last, MAX_DEFINITION_LINES, &context.index);
-        evidence.add_passages("The code that the question names", code);
-    }
+    Ok(evidence)
 }
 
 fn piece(Topic { document, extent }: &Topic) -> Piece {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::agent::briefing::focus::{self, Asked};
-use crate::agent::briefing::frames::{Frame, frames};
-use crate::agent::briefing::{places, symbols};
-use crate::answer::{Question, Span};
+use crate::agent::briefing::inquiry::Inquiry;
+use crate::agent::briefing::places;
+use crate::agent::briefing::words::{self, HISTORY_WORDS};
 use crate::search::outline::Kind;
 use crate::search::{DefinitionInFile, Query, Role, Search, role_of_document};
 use crate::text::pattern;
@@ -16,84 +15,59 @@ use crate::tools::Context;
 use crate::tools::git_history::story::{Extent, Topic};
 use crate::workspace::Document;
 
-/// Words of asking about history, which name no code.
-const ASKING_WORDS: &str = "add added ago appear appeared author authored be been blame by came \
-    change changed changes class come commit commits constant create created edit edited evolve \
-    evolved exist field file func function got history implement implemented introduced last \
-    latest like line lines long made message method modified old originally reason recent \
-    recently release someone struct that touch touched type updated version were when who whom why \
-    write written wrote";
-
-pub struct Topics {
-    pub found: Vec<Topic>,
-    /// A sentence on each line that is named but is not there.
-    pub gaps: Vec<String>,
-    pub asked: Asked,
-}
-
-impl Topics {
-    pub fn of_selection(span: &Span, context: &Context) -> Result<Self> {
-        let document = context.view.read_unstaged(&span.path)?;
-        let found = vec![lines(document, span.start_line, span.end_line)];
-        Ok(Self { found, gaps: Vec::new(), asked: Asked::Only })
+/// The lines, or else the definitions, the lines with a quoted text, the files or the selection.
+/// Also whether their history is surely what is wanted.
+pub fn of(inquiry: &Inquiry, is_chosen: bool, is_asked_first: bool) -> Result<(Vec<Topic>, bool)> {
+    let Inquiry { question, context, frames, .. } = inquiry;
+    let selected = inquiry.pointed.iter().filter(|_| question.selection.is_some());
+    let selected = selected.map(|it| lines(it.code.document.clone(), it.code.first, it.code.last));
+    if is_chosen {
+        return Ok((selected.collect(), true));
     }
 
-    /// The lines, or else the definitions, the lines with a quoted text, the files or the selection.
-    pub fn of_question(question: &Question, context: &Context) -> Result<Self> {
-        let (frames, mut prose) = frames(&question.text);
-        if !frames.is_empty() {
-            return Self::of_frames(&frames, &prose, context);
-        }
-
-        let files = places::named_files(&prose, &context.view)?;
-        for file in &files {
-            let name = file.path.rsplit('/').next().unwrap_or_default();
-            prose = prose.split(' ').filter(|it| !it.contains(name)).collect::<Vec<_>>().join(" ");
-        }
-
-        let (mut found, mut known) = (Vec::new(), vec![ASKING_WORDS]);
-        let text = quoted_text(&prose);
-        let may_guess = question.selection.is_none() && text.is_none();
-        for name in names(&prose, may_guess) {
-            let mut defined = definitions(name, &prose, context)?;
-            defined.retain(|(it, _)| {
-                files.is_empty() || files.iter().any(|file| file.path == it.path)
-            });
-            known.extend((!defined.is_empty()).then_some(name));
-            found.extend(principal(defined));
-        }
-        if let Some(text) = text.filter(|_| found.is_empty()) {
-            found = lines_holding(text, context)?;
-        }
-        if found.is_empty() {
-            found
-                .extend(files.into_iter().map(|document| Topic { document, extent: Extent::File }));
-        }
-
-        let asked = Asked::beside(&prose, &known);
-        match question.selection.as_ref().filter(|_| found.is_empty()) {
-            Some(span) => Ok(Self { asked, ..Self::of_selection(span, context)? }),
-            None => Ok(Self { found, gaps: Vec::new(), asked }),
-        }
+    let mut found = Vec::new();
+    for frame in frames {
+        let document = places::file(frame, &context.view)?.ok();
+        let document = document.filter(|it| (1..=it.line_count()).contains(&frame.first));
+        found.extend(document.map(|it| lines(it, frame.first, frame.last)));
+    }
+    if !frames.is_empty() {
+        return Ok((found, is_asked_first || inquiry.asks_only(&[HISTORY_WORDS])));
     }
 
-    fn of_frames(frames: &[Frame], prose: &str, context: &Context) -> Result<Self> {
-        let (mut found, mut gaps) = (Vec::new(), Vec::new());
-        for frame @ Frame { path, first, last, .. } in frames {
-            match places::file(frame, &context.view)? {
-                Ok(it) if (1..=it.line_count()).contains(first) => {
-                    found.push(lines(it, *first, *last))
-                }
-                Ok(it) => gaps.push(format!(
-                    "{} has {} lines, and no line {first}.",
-                    it.path,
-                    it.line_count()
-                )),
-                Err(why) => gaps.push(format!("{path}:{first} {why}.")),
-            }
-        }
-        Ok(Self { found, gaps, asked: Asked::beside(prose, &[ASKING_WORDS]) })
+    let files = places::named_files(&inquiry.prose, &context.view)?;
+    let is_file = |word: &str| {
+        files.iter().any(|it| word.contains(it.path.rsplit('/').next().unwrap_or_default()))
+    };
+    let (paths, prose): (Vec<_>, Vec<_>) = inquiry.prose.split(' ').partition(|word| is_file(word));
+    let prose = prose.join(" ");
+
+    let text = quoted_text(&prose);
+    let mut names: Vec<_> =
+        words::names(&prose).into_iter().filter(|it| it.1).map(|it| it.0).collect();
+    let is_guessed = names.is_empty() && question.selection.is_none() && text.is_none();
+    if is_guessed {
+        names = match words::own(&prose, &[HISTORY_WORDS])[..] {
+            [only] => vec![only],
+            _ => words::names(&prose).into_iter().map(|it| it.0).collect(),
+        };
     }
+    for name in &names {
+        let mut defined = definitions(name, &prose, context)?;
+        defined.retain(|(it, _)| files.is_empty() || files.iter().any(|file| file.path == it.path));
+        found.extend(principal(defined));
+    }
+    let is_exact = !is_guessed || found.is_empty();
+    let is_sure = is_exact && is_asked_first
+        || inquiry.asks_only(&[&[HISTORY_WORDS][..], &names, &paths].concat());
+
+    if let Some(text) = text.filter(|_| found.is_empty()) {
+        found = lines_holding(text, context)?;
+    }
+    if found.is_empty() {
+        found.extend(files.into_iter().map(|document| Topic { document, extent: Extent::File }));
+    }
+    Ok((if found.is_empty() { selected.collect() } else { found }, is_sure))
 }
 
 fn lines(document: Arc<Document>, first: u32, last: u32) -> Topic {
@@ -131,18 +105,6 @@ fn lines_holding(text: &str, context: &Context) -> Result<Vec<Topic>> {
     }
     places.sort_by(|a, b| (&a.0.path, a.1).cmp(&(&b.0.path, b.1)));
     Ok(places.into_iter().map(|(document, line)| lines(document, line, line)).collect())
-}
-
-/// The words that are spelled as code. Failing that, those with a capital, or the only word that
-/// is not one of asking.
-fn names(prose: &str, may_guess: bool) -> Vec<&str> {
-    let (sure, capitalised): (Vec<_>, Vec<_>) =
-        symbols::names(prose).into_iter().partition(|it| it.1);
-    match focus::own_words(prose, &[ASKING_WORDS])[..] {
-        _ if !sure.is_empty() || !may_guess => sure.into_iter().map(|(name, _)| name).collect(),
-        [only] => vec![only],
-        _ => capitalised.into_iter().map(|(name, _)| name).collect(),
-    }
 }
 
 /// A `?` or `!` after a name is part of it in Ruby and Elixir.

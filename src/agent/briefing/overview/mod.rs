@@ -5,21 +5,23 @@ mod modules;
 mod openings;
 mod parts;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::Result;
-use regex::Regex;
 
 use self::files::{depth, shallowest_named};
 use self::parts::Part;
-use super::evidence::{Body, Evidence, Reader};
-use super::focus::Asked;
+use super::evidence::{Body, Certainty, Evidence, Reader};
+use super::inquiry::Inquiry;
 use crate::search::{Role, role};
 use crate::sourced::sourced;
+use crate::text::pattern;
 use crate::tools::pieces::Piece;
-use crate::tools::{Context, Page, tree};
+use crate::tools::{Page, tree};
 use crate::workspace::{Document, FileEntry, View};
 
+/// The title of its map of the folders.
+pub const LAYOUT: &str = "Layout";
 /// The size of an overview, in lines.
 const LINES_FOR_USER: usize = 120;
 const LINES_FOR_MODEL: usize = 260;
@@ -33,30 +35,37 @@ const MAX_ENTRY_POINTS: usize = 2;
 const MAX_TOP_FILES_READ: usize = 100;
 const MAX_MODULES: usize = 16;
 
-/// Whether a question is about the project as a whole.
-pub fn is_asked_for(question: &str, view: &View) -> Asked {
-    static CUES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        let whole = "(?:project|repo|repository|code ?base|workspace|library|crate|package)";
-        [
-            // Enough if the question has no subject of its own.
-            format!(r"{whole}|overview|architecture|tour|start|begin|what is this|organi[sz]ed|structured?|layout|laid out|read first|entry points?|main (?:modules|components|parts)"),
-            // Enough anyway.
-            format!(r"(?:overview|tour|architecture|structure|layout|purpose) of (?:this|the) {whole}|what(?: is|'s| does) this {whole}(?: do| about| for| and|[ ?.]*$)|new to (?:this|the) {whole}"),
-        ]
-        .map(|cue| Regex::new(&format!(r"(?i-u)\b(?:{cue})(?:\b|$)")).expect("the cues are valid"))
-    });
+pub fn offer(inquiry: &Inquiry) -> Result<Evidence> {
+    const WHOLE: &str = "(?:project|repo|repository|code ?base|workspace|library|crate|package)";
+    // Enough if the question has no subject of its own.
+    pattern!(
+        HINT,
+        format!(
+            r"(?i-u)\b(?:{WHOLE}|overview|architecture|tour|start|begin|what is this|organi[sz]ed|structured?|layout|laid out|read first|entry points?|main (?:modules|components|parts))\b"
+        )
+    );
+    pattern!(
+        CUE,
+        format!(
+            r"(?i-u)\b(?:(?:overview|tour|architecture|structure|layout|purpose) of (?:this|the) {WHOLE}|what(?: is|'s| does) this {WHOLE}(?: do| about| for| and|[ ?.]*$)|new to (?:this|the) {WHOLE})(?:\b|$)"
+        )
+    );
 
-    match Asked::beside(question, &project_names(view)) {
-        Asked::Only if CUES[0].is_match(question) => Asked::Only,
-        _ if CUES[1].is_match(question) => Asked::Partly,
-        _ => Asked::No,
+    let is_all = inquiry.asks_only(&project_names(&inquiry.context.view));
+    let is_hinted = is_all
+        && inquiry.cue(&HINT).is_some()
+        && inquiry.pointed.is_none()
+        && inquiry.frames.is_empty();
+    match is_hinted || CUE.is_match(&inquiry.typed) {
+        true => of_project(!is_all, inquiry),
+        false => Ok(Evidence::default()),
     }
 }
 
-pub fn add(evidence: &mut Evidence, reader: Reader, asked: Asked, context: &Context) -> Result<()> {
-    let lines = if reader == Reader::User { LINES_FOR_USER } else { LINES_FOR_MODEL };
-    let lines =
-        lines.min(context.page().room_in_lines()) / if asked == Asked::Only { 1 } else { 2 };
+pub fn of_project(is_brief: bool, Inquiry { reader, context, .. }: &Inquiry) -> Result<Evidence> {
+    let mut evidence = Evidence::new(Certainty::Sure, "an overview, from the project's own files");
+    let lines = if *reader == Reader::User { LINES_FOR_USER } else { LINES_FOR_MODEL };
+    let lines = lines.min(context.page().room_in_lines()) / if is_brief { 2 } else { 1 };
     let files = &context.view.listing()?.files;
     let parts = parts::main_parts(files);
 
@@ -77,10 +86,9 @@ pub fn add(evidence: &mut Evidence, reader: Reader, asked: Asked, context: &Cont
         let paths: Vec<_> = files.iter().map(|file| file.path.as_str()).collect();
         let bytes = lines * 4;
         let map = Page::saying(bytes * 2, tree(&paths, "", bytes));
-        evidence.add(sourced!("Layout: {} files", files.len()), Body::Text(map));
-        evidence.has_map = true;
+        evidence.add(sourced!("{}: {} files", LAYOUT, files.len()), Body::Text(map));
     }
-    Ok(())
+    Ok(evidence)
 }
 
 /// The starts of the README, of each part's manifest, and of the guides for contributors.
