@@ -27,7 +27,7 @@ pub fn write(
         print_evidence(&mut page, question, reader, context, events)?;
     }
     context.view.revision().iter().for_each(|revision| page.commit(&revision.commit));
-    let (mut text, shown) = (page.text().clone(), page.into_parts().1);
+    let (mut text, shown) = page.into_parts();
 
     news.extend(changes_line(&context.ledger.changed_files(&context.view)));
     if !news.is_empty() {
