@@ -14,7 +14,7 @@ use crate::search::terms::{Analyzer, Term};
 use crate::workspace::Document;
 
 /// Raise this with any change to the layout, terms, grams or masks: old segments are then rebuilt.
-const FORMAT: u32 = 12;
+const FORMAT: u32 = 13;
 const HEADER_NUMBERS: usize = 5;
 const NUMBER: usize = size_of::<u32>();
 const WORD: usize = size_of::<u64>();

@@ -1,6 +1,6 @@
 //! The lines around a place. Each look is bounded, since a minified file is one long line.
 
-const MAX_LOOK_BYTES: usize = 300;
+pub const MAX_LOOK_BYTES: usize = 300;
 
 /// The text of a line up to `at`, or the end of it.
 pub fn before(text: &str, at: usize) -> &str {

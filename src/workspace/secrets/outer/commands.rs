@@ -28,10 +28,12 @@ const OPTIONS: &[(&str, &[&str])] = &[
     (" -A ", &["snmpwalk ", "snmpget "]),
     (" -X ", &["snmpwalk ", "snmpget "]),
     (" -a ", &["valkey-cli "]),
+    (" -t ", &["codecov"]),
     (" /p", &["signtool", "xfreerdp "]),
     (NO_OPTION, &[
         "htpasswd ", "smbclient ", "lftp ", "net use", "rabbitmqctl ", "wpa_passphrase ", "sqlplus ", "mc alias ",
         "mysqladmin ", "snmp-server community ", "mosquitto_passwd ", "vault login ", "AUTH ",
+        "root / ", "admin / ",
     ]),
 ];
 /// What makes a program read a password from its input.

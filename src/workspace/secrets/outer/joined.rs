@@ -1,4 +1,4 @@
-//! A secret that is written in pieces: joined strings, or wrapped lines.
+//! A secret that is written in pieces: joined strings, wrapped lines, or parts between dots.
 
 use std::ops::Range;
 
@@ -17,7 +17,11 @@ pub fn other_pieces<'a>(text: &'a str, secrets: &mut [Range<usize>]) -> Vec<&'a 
         if secret.end <= read_to {
             continue;
         }
-        let next = |piece: &&'a str| next_string(text, piece).or_else(|| next_line(text, piece));
+        let next = |piece: &&'a str| {
+            next_string(text, piece)
+                .or_else(|| next_line(text, piece))
+                .or_else(|| next_part(text, piece))
+        };
         found.extend(std::iter::successors(Some(&text[secret.clone()]), next).skip(1));
         read_to = found.last().map_or(0, |last| lines::range(text, last).end);
     }
@@ -99,6 +103,15 @@ fn next_line<'a>(text: &'a str, piece: &str) -> Option<&'a str> {
         && !(next.contains(char::is_lowercase) && next.get(1..)?.contains(char::is_uppercase));
     let ends = after.is_empty() || after.starts_with(['\r', '\n', '"', '\'', '`', '\\']);
     (ends && !is_word && length > 0).then_some(next)
+}
+
+/// The next part of a token with dots in it, with its dot.
+fn next_part<'a>(text: &'a str, piece: &str) -> Option<&'a str> {
+    let rest = &text[lines::range(text, piece).end..];
+    let is_in_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    let part = &rest[..=rest.strip_prefix('.')?.bytes().take_while(is_in_part).count()];
+    let is_word = !part.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
+    (part.len() > 4 && !is_word && !rest[part.len()..].starts_with('(')).then_some(part)
 }
 
 fn is_piece(string: &str) -> bool {

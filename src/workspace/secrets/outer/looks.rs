@@ -100,6 +100,7 @@ pub fn is_strong(value: &str) -> bool {
             || value.ends_with(['$', '*'])
             || value.contains('$') && surprise(value) > 8.0)
         && !value.ends_with("Hz")
+        && !value.starts_with("Example")
         && !value.contains('%')
         && is_chosen(value)
 }
@@ -128,7 +129,10 @@ pub fn is_chosen(value: &str) -> bool {
                 && !value.contains("%0")
         }
         false if value.contains('_') => digits >= 2 && has_capital && has_small,
-        false => digits >= 2 || digits == 1 && has_capital && surprise(value) >= 5.0,
+        false => {
+            digits >= 2
+                || digits == 1 && has_capital && (value.len() >= 10 || surprise(value) >= 5.0)
+        }
     };
     is_mixed
         && has_small
@@ -179,11 +183,14 @@ fn is_technical(value: &str) -> bool {
         "384", "509", "512", "521", "802", "1024", "1305", "2048", "4096", "8859", "25519",
         "80211",
     ];
+    const LONG_LABELS: &[&str] = &["argon", "blake", "curve", "float", "oauth", "pbkdf", "latin"];
     let is_size = |piece: &str| {
         let label = piece.trim_end_matches(|c: char| c.is_ascii_digit());
         label == piece
             || SIZES.contains(&&piece[label.len()..])
-                && words(label).last().is_none_or(|it| it.len() <= 5)
+                && words(label)
+                    .last()
+                    .is_none_or(|it| it.len() <= 4 || LONG_LABELS.contains(&it.as_str()))
     };
     let pieces = value.as_bytes().chunk_by(|a, b| !a.is_ascii_digit() || b.is_ascii_digit());
     let mut pieces = pieces.map(|piece| str::from_utf8(piece).unwrap_or_default());
@@ -193,7 +200,7 @@ fn is_technical(value: &str) -> bool {
 
 /// Whether a text is hex, with at most a mark before or after it, or the path of an SVG.
 fn is_number(text: &str) -> bool {
-    let digits = text.strip_prefix("0x").or(text.strip_prefix(['g', 'I', 'x'])).unwrap_or(text);
+    let digits = text.strip_prefix("0x").or(text.strip_prefix(char::is_alphabetic)).unwrap_or(text);
     digits.trim_end_matches(['U', 'L', 'u', 'l', 'n']).bytes().all(|byte| byte.is_ascii_hexdigit())
         || text.bytes().all(|byte| b"0123456789-acehlmqstvz".contains(&byte.to_ascii_lowercase()))
 }

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod commands;
+mod hex;
 mod joined;
 mod looks;
 mod names;

@@ -47,6 +47,20 @@ const LOGINS: &[&str] = &[
     "login", "logon", "signin", "auth", "authenticate", "authentication", "authenticator", "credential", "connect",
     "connection", "pdo", "mysqli",
 ];
+const OTHER_CALLS: &[&str] = &[
+    "WiFi.begin",
+    "jwt.sign",
+    "jwt.verify",
+    "jwt.encode",
+    "jwt.decode",
+    "JWT.encode",
+    "JWT.decode",
+    "createHmac",
+    "AES.encrypt",
+    "AES.decrypt",
+];
+/// What some services call their keys.
+const OTHER_KEYS: &[&str] = &["appid", "api_hash"];
 /// After one of these, a name is of something about a credential.
 #[rustfmt::skip]
 const ATTRIBUTES: &[&str] = &[
@@ -86,11 +100,12 @@ pub fn parts() -> impl Iterator<Item = (&'static str, NameKind)> {
         (FOREIGN_KEYS, Foreign),
         (FOREIGN_ENDS, Foreign),
         (LOGINS, Call),
+        (OTHER_KEYS, English),
     ];
     let parts = lists
         .into_iter()
         .flat_map(|(list, kind)| list.iter().flat_map(spellings).map(move |it| (it, kind)));
-    parts.chain([("WiFi.begin", Call)])
+    parts.chain(OTHER_CALLS.iter().map(|&call| (call, Call)))
 }
 
 /// A word in each case that it is written in.
@@ -143,11 +158,15 @@ pub fn foreign(text: &str) -> Option<Name<'_>> {
 /// What a call such as `smtp.login(` says of its arguments.
 pub fn of_call(text: &str) -> Option<Name<'_>> {
     let is_login = words(text).last().is_some_and(|last| LOGINS.contains(&last.as_str()));
-    (is_login || text == "WiFi.begin").then_some(Name { text, bar: Bar::Mixed })
+    (is_login || OTHER_CALLS.iter().any(|call| text.ends_with(call)))
+        .then_some(Name { text, bar: Bar::Mixed })
 }
 
 /// A name with a credential's word anywhere in it, such as `PASSWORD_ADMIN` or `apiKeyStripe`.
 fn hint(text: &str) -> Option<Name<'_>> {
+    if OTHER_KEYS.iter().any(|key| key.eq_ignore_ascii_case(text)) {
+        return Some(Name { text, bar: Bar::Random });
+    }
     let words: Vec<_> = words(text).take(20).collect();
     let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
     if ATTRIBUTES.contains(&words.last()?.as_str())

@@ -51,11 +51,19 @@ pub fn arguments(text: &str, place: Range<usize>) -> Vec<&str> {
     let is_call = text[place.end..].trim_start_matches([' ', '=']).starts_with('(');
     let mut values =
         if is_call { Statement::after(text, place.clone()).values() } else { Vec::new() };
-    // The first argument is the user or the host.
-    values.retain(|value| {
-        value.follows_comma
-            && names::of_call(&text[place.clone()]).is_some_and(|it| value.is_secret(&it))
-    });
+    let Some(name) = (!values.is_empty()).then(|| names::of_call(&text[place])).flatten() else {
+        return Vec::new();
+    };
+
+    // The first argument is the user, the host or the message. A connection may be to a signal.
+    let is_phrase = |value: &str| {
+        let is_word =
+            |word: &str| word.len() >= 3 && word.bytes().all(|it| it.is_ascii_lowercase());
+        !name.text.contains("onnect")
+            && value.matches('-').count() >= 2
+            && value.split('-').all(is_word)
+    };
+    values.retain(|it| it.follows_comma && (it.is_secret(&name) || is_phrase(it.text)));
     values.into_iter().map(|value| value.text).collect()
 }
 
@@ -141,6 +149,13 @@ impl<'a> Statement<'a> {
             ',' if self.depth > 0 || self.is_argument && !self.passed().contains([':', '=']) => {
                 self.follows_comma = true
             }
+            // An object among the arguments is passed over.
+            '{' if self.depth > 0 && !self.follows_comma => {
+                let (_, after) =
+                    lines::after(self.text, lines::offset(self.text, self.rest)).split_once('}')?;
+                self.rest = &self.text[lines::offset(self.text, after)..];
+                return Some(());
+            }
             ',' | ';' | '{' | '}' | '。' | '，' => return None,
             '<' if self.rest.starts_with("</") => return None,
             _ => {}
@@ -153,7 +168,8 @@ impl<'a> Statement<'a> {
     fn string_ahead(&self) -> Option<&'a str> {
         let closes =
             self.rest[1..].starts_with([')', ',']) && !self.passed().ends_with([' ', '(', '=']);
-        quoted(self.rest).filter(|string| !closes && !string.is_empty())
+        quoted(lines::ahead(self.text, lines::offset(self.text, self.rest)))
+            .filter(|string| !closes && !string.is_empty())
     }
 
     fn string(&mut self, string: &'a str) -> Option<()> {

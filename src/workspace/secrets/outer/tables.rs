@@ -9,6 +9,7 @@ use crate::workspace::secrets::names::{Bar, Name};
 
 /// With more columns of credentials than this, the text is no table. It keeps the time linear.
 const MAX_COLUMNS: usize = 4;
+const MAX_ROW_BYTES: usize = 2048;
 const MAX_HEADING_WORDS: usize = 3;
 
 /// Reads each table of a text at most [`MAX_COLUMNS`] times.
@@ -34,15 +35,20 @@ impl Tables {
         let is_code =
             memchr::memchr3(b'=', b'(', b'*', lead.as_bytes()).is_some() || rest.ends_with(';');
         let line = &text[lines::offset(text, lead)..lines::range(text, rest).end];
-        let (cells, mut found) = match inserted(text, place.start) {
-            Some(values) => (values, Vec::new()),
-            None if is_code && !next.starts_with(['|', '<']) => return Vec::new(),
-            None => match separator(line) {
-                Some(separator) => (column(text, line, lead, separator), beside(rest, separator)),
-                None => return Vec::new(),
-            },
+        let rows = inserted(text, place.start);
+        let is_row =
+            (!is_code || next.starts_with(['|', '<'])) && rest.len() < lines::MAX_LOOK_BYTES - 4;
+        let separator = (is_row && rows.is_none()).then(|| separator(line)).flatten();
+        let is_table = rows.is_some() || separator.is_some();
+        let Some(name) = is_table.then(|| names::read(&text[place])).flatten() else {
+            return Vec::new();
         };
-        let Some(name) = names::read(&text[place.clone()]) else { return Vec::new() };
+
+        let (cells, mut found) = match (rows, separator) {
+            (Some((index, rows)), _) => (inserted_values(rows, index), Vec::new()),
+            (_, Some(separator)) => (column(text, line, lead, separator), beside(rest, separator)),
+            _ => return Vec::new(),
+        };
         if let Some(last) = cells.last() {
             self.read_to = self.read_to.max(lines::offset(text, last));
             self.columns += 1;
@@ -58,7 +64,8 @@ impl Tables {
     }
 }
 
-/// What stands between the cells, if a line is a row. Without bars, only a row of headings is told from code.
+/// What stands between the cells, if a line is a row. Without bars, only a row of headings is told
+/// from code.
 fn separator(line: &str) -> Option<&'static str> {
     if line.trim_start().starts_with('|') && !line.contains("||") {
         return Some("|");
@@ -87,12 +94,12 @@ fn column<'a>(text: &'a str, line: &'a str, lead: &str, separator: &'static str)
 
     let is_rule = |row: &str| row.contains(['-', '=']) && !row.contains(char::is_alphanumeric);
     let rows = text[lines::range(text, line).end..].lines().skip(1).map(without_margin);
-    // Only the first row of a table with bars has headings.
-    let above = lines::above(text, heading);
+    // Only the first row has headings, but a comma may be in any line above it.
+    let above = lines::behind(text, heading).rsplit('\n').nth(1).map_or("", without_margin).trim();
     let is_first = !line.contains('`')
         && (!above.contains(separator)
             || !above.contains(char::is_alphanumeric) && rows.clone().next().is_some_and(is_rule)
-            || !matches!(separator, "|" | "</t"));
+            || !matches!(separator, "|" | "</t" | "  "));
     let rows =
         rows.take_while(|row| is_first && (is_rule(row) || cells(row, separator).count() == width));
     rows.filter(|row| !is_rule(row)).filter_map(|row| cells(row, separator).nth(index)).collect()
@@ -102,19 +109,24 @@ fn beside<'a>(rest: &'a str, separator: &'static str) -> Vec<&'a str> {
     cells(rest, separator).skip(1).filter(|_| matches!(separator, "|" | "</t")).collect()
 }
 
-/// The values that an `INSERT` gives to the column whose name is at `at`.
-fn inserted(text: &str, at: usize) -> Option<Vec<&str>> {
+/// If the name at `at` is a column of an `INSERT`, its index, and the text from the first row on.
+fn inserted(text: &str, at: usize) -> Option<(usize, &str)> {
     let behind = lines::behind(text, at);
     let (head, columns) = behind.split_at(memchr::memrchr(b'(', behind.as_bytes())?);
     head.split_ascii_whitespace().nth_back(1).filter(|word| word.eq_ignore_ascii_case("into"))?;
     let index = columns.matches(',').count();
     let (_, after) = lines::ahead(text, at).split_once(')')?;
-    let mut rest = text[lines::offset(text, after)..]
+    let rows = text[lines::offset(text, after)..]
         .trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_alphanumeric() || c == '+');
+    Some((index, rows))
+}
 
+fn inserted_values(mut rest: &str, index: usize) -> Vec<&str> {
     let mut values = Vec::new();
-    while let Some(row) = rest.strip_prefix('(') {
-        let end = outside_quotes(row, ")").next()?;
+    while let Some(row) = rest.strip_prefix('(')
+        && let Some(end) =
+            outside_quotes(&row[..row.floor_char_boundary(MAX_ROW_BYTES)], ")").next()
+    {
         let value =
             fields(&row[..end], ",").nth(index).filter(|it| it.trim().starts_with(['\'', '"']));
         values.extend(value.map(|it| it.trim().trim_matches(['\'', '"'])));
@@ -122,7 +134,7 @@ fn inserted(text: &str, at: usize) -> Option<Vec<&str>> {
             c.is_whitespace() || c.is_ascii_digit() || ",+".contains(c)
         });
     }
-    Some(values)
+    values
 }
 
 /// The cells of a row, without their markup.

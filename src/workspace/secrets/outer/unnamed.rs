@@ -1,49 +1,51 @@
 //! Finds the values that are secrets by their look alone.
 
+use super::hex::{self, CHECKSUM_WORDS};
 use super::looks::{JOINERS, MIN_RANDOM_BYTES, is_random, is_random_with_signs, is_strong};
 use super::seeds::{self, Seed};
 use super::surprise::surprise;
 use super::{joined, names};
 use crate::workspace::secrets::names::words;
-use crate::workspace::secrets::values::looks_random;
 use crate::workspace::secrets::{lines, literals, tokens};
 
 /// A long run is judged piece by piece, since base64 of a file may start with zeros.
 const JUDGED_BYTES: usize = 96;
-/// What stands just before a checksum in a lock file or a page, or before an anchor in a note.
+/// How checksums in lock files, paths in Nix's store and mangled names start.
 const CHECKSUM_MARKS: &[&str] =
     &["sha1-", "sha256-", "sha384-", "sha512-", "/nix/store/", "_ZN", "__Z", "_RN"];
-#[rustfmt::skip]
-const CHECKSUM_WORDS: &[&str] = &[
-    "checksum", "checksums", "digest", "hash", "hashes", "integrity", "fingerprint", "etag", "sha", "md",
-    "sum", "commit", "revision", "askbase",
-];
 
 pub fn secrets(text: &str) -> Vec<&str> {
-    let mut found = Vec::new();
+    let (mut found, mut pieces_end) = (Vec::new(), 0);
     seeds::each(text, |seed, at| match seed {
         Seed::Run => {
             let run = run_around(text, at);
-            let pieces = joined::pieces_around(text, run).unwrap_or_default();
-            found.extend(random_part(text, run).or_else(|| client_key(text, run)));
-            if pieces.len() > 1 && is_joined_secret(text, &pieces) {
-                found.extend(&pieces);
+            found.extend(random_part(text, run).or_else(|| hex::is_key(text, run).then_some(run)));
+
+            let pieces = (at >= pieces_end).then(|| joined::pieces_around(text, run)).flatten();
+            if let Some(pieces @ [_, .., last]) = pieces.as_deref() {
+                pieces_end = lines::range(text, last).end;
+                if is_joined_secret(text, pieces) {
+                    found.extend(pieces);
+                }
             }
-            lines::range(text, pieces.last().unwrap_or(&run)).end.max(lines::range(text, run).end)
+            lines::range(text, run).end
         }
         Seed::Sign => {
             let word = word_around(text, at);
-            if word.len() < 8 {
-                return lines::range(text, word).end;
-            }
-            let is_secret = |value: &&str| is_strong(value) || is_random_with_signs(value);
-            let unquoted = || value_in(text, word).filter(is_secret);
-            let secret = string_around(text, at).filter(is_secret).or_else(unquoted);
-            found.extend(secret.filter(|it| !is_checksum("", it, "")));
-            lines::range(text, secret.unwrap_or(word)).end
+            let secret = (word.len() >= 8).then(|| with_signs(text, word, at)).flatten();
+            found.extend(secret);
+            lines::range(text, word).end.max(secret.map_or(0, |it| lines::range(text, it).end))
         }
     });
     found
+}
+
+/// The string or the word around `at`, if it is a secret.
+fn with_signs<'a>(text: &'a str, word: &'a str, at: usize) -> Option<&'a str> {
+    let is_secret = |value: &&str| {
+        (is_strong(value) || is_random_with_signs(value)) && !is_checksum("", value, "")
+    };
+    string_around(text, at).filter(is_secret).or_else(|| value_in(text, word).filter(is_secret))
 }
 
 fn run_around(text: &str, at: usize) -> &str {
@@ -141,9 +143,10 @@ fn random_part<'a>(text: &'a str, run: &'a str) -> Option<&'a str> {
     Some(&rest[..rest.len().saturating_sub(end)])
 }
 
+/// A note's anchor is one too.
 fn is_checksum(before: &str, run: &str, after: &str) -> bool {
-    let mut near = before.rsplit([',', ';']).next().unwrap_or(before).split([' ', '=', ':']);
-    let label = near.by_ref().filter(|it| it.contains(char::is_alphabetic)).last();
+    let near = before.rsplit([',', ';']).next().unwrap_or(before);
+    let label = near.split([' ', '=', ':']).rfind(|it| it.contains(char::is_alphabetic));
     let is_labelled = label.is_some_and(|label| {
         words(label).last().is_some_and(|word| CHECKSUM_WORDS.contains(&word.as_str()))
     });
@@ -167,19 +170,4 @@ fn is_name(before: &str, run: &str, after: &str) -> bool {
         && !word.contains("://");
     let is_call = after.starts_with('(') && !before.ends_with(['"', '\'']) && run.len() < 48;
     (is_file || is_call) && run.len() < 100
-}
-
-/// Hex that an object is made with, as in `Weather("…")`. Many services' keys are 32 digits.
-fn client_key<'a>(text: &str, run: &'a str) -> Option<&'a str> {
-    const OF_IDS: &[&str] =
-        &["id", "uuid", "guid", "oid", "hex", "int", "integer", "equal", "equals", "be", "parse"];
-    let is_hex = run.len() == 32 && run.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let before = is_hex.then(|| lines::before(text, lines::offset(text, run)))?;
-    let callee = before.strip_suffix(['"', '\''])?.strip_suffix('(')?;
-
-    let class = callee.rsplit(|c: char| !c.is_ascii_alphanumeric()).next()?;
-    let is_of_ids =
-        |word: String| [OF_IDS, CHECKSUM_WORDS].iter().any(|it| it.contains(&word.as_str()));
-    (class.starts_with(char::is_uppercase) && !words(callee).any(is_of_ids) && looks_random(run))
-        .then_some(run)
 }
