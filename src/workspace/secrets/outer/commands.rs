@@ -33,7 +33,7 @@ const OPTIONS: &[(&str, &[&str])] = &[
     (NO_OPTION, &[
         "htpasswd ", "smbclient ", "lftp ", "net use", "rabbitmqctl ", "wpa_passphrase ", "sqlplus ", "mc alias ",
         "mysqladmin ", "snmp-server community ", "mosquitto_passwd ", "vault login ", "AUTH ",
-        "root / ", "admin / ",
+        "root / ", "admin / ", "stats auth ", "rocommunity ", "rwcommunity ", "pw=",
     ]),
 ];
 /// What makes a program read a password from its input.
@@ -59,7 +59,7 @@ pub fn argument<'a>(text: &'a str, program: Range<usize>, option: &str) -> Optio
     }
     let command = command_from(text, program.end - 1);
     if option == NO_OPTION {
-        let words = command.split([' ', '"', '\'', '`', ',', '%', '/']).skip(1);
+        let words = command.split([' ', '"', '\'', '`', ',', '%', '/', ':']).skip(1);
         let words = words.map(|word| {
             word.rsplit_once('@')
                 .filter(|_| text[program.clone()] == *"sqlplus ")

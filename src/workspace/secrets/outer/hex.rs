@@ -31,10 +31,11 @@ pub fn is_key(text: &str, run: &str) -> bool {
 
     match prefix {
         // Many services' keys have 32 digits, and their clients are made with one: `Weather("…")`.
-        "" => {
-            digits.len() == 32
-                && callee(before).is_some_and(|it| is_constructor(it) && !is_of_ids(it))
+        "" if digits.len() == 32 => {
+            callee(before).is_some_and(|it| is_constructor(it) && !is_of_ids(it))
+                || says(before, &["client", "provider", "sdk"]) && !is_of_ids(before)
         }
+        "" => false,
         "0x" => digits.len() == 64 && says(before, &["accounts", "wallet", "signer"]),
         // An issuer marks its tokens with a few letters.
         _ => {

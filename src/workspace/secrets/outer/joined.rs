@@ -99,10 +99,10 @@ fn next_line<'a>(text: &'a str, piece: &str) -> Option<&'a str> {
         (is_continued || is_wrapped).then(|| line.bytes().take_while(is_in_base64).count())?;
     let (next, after) =
         line.split_at(length + line[length..].bytes().take(2).take_while(|it| *it == b'=').count());
-    let is_word = !next.contains(|c: char| c.is_ascii_digit() || c == '=')
-        && !(next.contains(char::is_lowercase) && next.get(1..)?.contains(char::is_uppercase));
+    let is_encoded = next.contains(|c: char| c.is_ascii_digit() || c == '=')
+        || next.contains(char::is_lowercase) && next.get(1..)?.contains(char::is_uppercase);
     let ends = after.is_empty() || after.starts_with(['\r', '\n', '"', '\'', '`', '\\']);
-    (ends && !is_word && length > 0).then_some(next)
+    (ends && is_encoded && length > 0).then_some(next)
 }
 
 /// The next part of a token with dots in it, with its dot.

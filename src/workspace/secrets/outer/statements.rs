@@ -113,7 +113,7 @@ impl<'a> Statement<'a> {
     fn after(text: &'a str, name: Range<usize>) -> Self {
         let after = &text[name.end..];
         let closing = opening(after).map(|(_, rest)| rest);
-        let rest = closing.unwrap_or(after);
+        let rest = closing.or(after.strip_prefix("}  ").map(|_| &after[1..])).unwrap_or(after);
         Self {
             text,
             start: lines::offset(text, rest),
