@@ -14,7 +14,7 @@ const LEAD_BYTES: usize = 3100;
 /// For the user, in a follow-up, and beside other evidence.
 const FEW_LEAD_BYTES: usize = 1000;
 /// For the user, beside other evidence.
-const FEWEST_LEAD_BYTES: usize = 350;
+const FEWEST_LEADS: usize = 4;
 /// The user gets this many passages whole.
 const BEST_PASSAGES: usize = 3;
 /// A passage comes as its whole function, up to this length.
@@ -78,13 +78,14 @@ pub fn offer(inquiry: &Inquiry, sure: &Evidence, has_rivals: bool) -> Result<Evi
     let lead_bytes = match reader {
         Reader::PlainModel => return Ok(evidence),
         Reader::Agent if is_first && context.in_window.paths().next().is_none() => LEAD_BYTES,
-        Reader::User if !is_first => FEWEST_LEAD_BYTES,
         _ => FEW_LEAD_BYTES,
     };
     let mut leads = leads::of(ranking, &context.index);
     leads.retain(|lead| !sure.holds(lead) && !evidence.holds(lead));
     if *reader == Reader::Agent {
         leads.retain(|lead| !instructions::is_instruction_file(&lead.document.path));
+    } else if !is_first {
+        leads.truncate(FEWEST_LEADS);
     }
     let title = if ranking.weak { "Leads, which match poorly" } else { "Leads" };
     evidence.add(title, Body::Leads(leads::fitting(leads, lead_bytes.min(context.max_bytes / 2))));
