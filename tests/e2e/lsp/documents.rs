@@ -99,3 +99,34 @@ fn an_answer_follows_a_file_that_another_program_changes() {
     let stored = editor.command("askbase.thread", json!({"thread": thread})).unwrap();
     assert_holds(&stored["answers"][0]["citations"][0]["claim"], "src/config.py:5");
 }
+
+/// The next diagnostics, each as its line and its code.
+fn lines_and_codes(editor: &mut Editor) -> Vec<String> {
+    let published = editor.next("textDocument/publishDiagnostics");
+    let all = published["diagnostics"].as_array().unwrap().iter();
+    all.map(|it| format!("{} {}", it["range"]["start"]["line"], it["code"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn lost_names_and_bare_lines_are_diagnostics_that_keep_up_with_typing() {
+    let project = project();
+    project.write("src/old.py", "def sync_all():\n    pass\n");
+    project
+        .write("guide.rst", "Call ``sync_all()`` first.\n\nThe timeout is at src/config.py:4.\n");
+    project.commit("Start");
+    project.git(&["rm", "-q", "src/old.py"]);
+    project.commit("Drop it");
+
+    let mut editor = Editor::start(&project, profiles::vscode());
+    editor.edit(FILE);
+    editor.edit("guide.rst");
+    assert_eq!(lines_and_codes(&mut editor), ["0 gone"]);
+
+    // With no history left to read, only what was learnt can give these.
+    fs::remove_dir_all(project.root.join(".git/objects")).unwrap();
+    editor.replace("guide.rst", "", "Title\n\n");
+    assert_eq!(lines_and_codes(&mut editor), ["2 gone"]);
+    editor.replace(FILE, "", "# one\n");
+    assert_eq!(lines_and_codes(&mut editor), ["4 moved", "2 gone"]);
+}

@@ -253,3 +253,16 @@ fn a_proposal_from_before_a_question_back_is_offered_once() {
     let titles = editor.titles(FILE, "= 30", 1);
     assert_eq!(titles.iter().filter(|title| title.starts_with("Apply")).count(), 1, "{titles:?}");
 }
+
+#[test]
+fn a_proposal_is_refused_once_git_has_moved_its_open_file() {
+    let (project, _model) = proposing();
+    project.commit("Start");
+    let mut editor = Editor::start(&project, profiles::vscode());
+    editor.edit(FILE);
+    let proposal = propose(&mut editor);
+    project.git(&["mv", FILE, "src/settings.py"]);
+
+    let refusal = format!("{:?}", editor.command("askbase.apply", proposal).unwrap_err());
+    assert!(refusal.contains("deleted") && !project.root.join(FILE).exists(), "{refusal}");
+}
