@@ -37,8 +37,12 @@ pub fn named_symbol(question: &Question) -> Option<(&str, Option<&str>)> {
         )
     });
 
-    // In a thread or on a selection, one word is a reply or an order.
-    if question.thread.is_some() || question.selection.is_some() || question.text.len() > 200 {
+    // In a thread, on a selection or about a change, one word is a reply or an order.
+    if question.thread.is_some()
+        || question.selection.is_some()
+        || question.diff.is_some()
+        || question.text.len() > 200
+    {
         return None;
     }
     let found = FORMS.captures(&question.text)?;

@@ -20,6 +20,9 @@ pub struct Args {
     common: Common,
     #[command(flatten)]
     rev: Rev,
+    /// Explain a change: a commit's id, A..B, A...B, a branch, or HEAD for uncommitted work
+    #[arg(long, value_name = "RANGE", conflicts_with = "name")]
+    diff: Option<String>,
     /// The model, as anthropic:ID, openai:ID, ollama:ID or openai-compatible:ID
     #[arg(long)]
     model: Option<String>,
@@ -31,13 +34,13 @@ pub struct Args {
     thread: Option<String>,
     #[command(flatten)]
     consent: Consent,
-    /// The question. With none, a prompt opens. A `-` stands for standard input
+    /// The question. With none, and no --diff, a prompt opens. A `-` stands for standard input
     #[arg(value_name = "QUESTION")]
     words: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { common, rev, model, continue_latest, thread, consent, mut words } = args;
+    let Args { common, rev, diff, model, continue_latest, thread, consent, mut words } = args;
     let service = common.service_with(json!({ "model": model }))?;
     let thread = match continue_latest {
         true => {
@@ -46,7 +49,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         false => thread.map(|id| (id, ThreadChoice::Named)),
     };
-    let mut dialogue = Dialogue { service, json: common.json, consent, revision: rev.name, thread };
+    let mut dialogue = Dialogue {
+        service,
+        json: common.json,
+        consent,
+        revision: rev.name,
+        typed: None,
+        diff,
+        thread,
+    };
 
     // In a script, the pipe may be a loop's input, or may never end.
     let is_watched = io::stdout().is_terminal();
@@ -55,7 +66,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         words.push("-".into());
     }
 
-    if words.is_empty() {
+    if words.is_empty() && dialogue.diff.is_none() {
         ensure!(
             is_watched && common::is_interactive(),
             "there is no question: give one, or - to read it from standard input"
@@ -64,6 +75,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     let text = question_text(&dialogue.service, &words)?;
+    let typed = words.iter().filter(|word| *word != "-").cloned().collect::<Vec<_>>().join(" ");
+    if words.len() > 1 && words.contains(&"-".into()) {
+        dialogue.typed = Some(dialogue.service.with_workspace_paths(&typed));
+    }
     let answer = common::block_on(dialogue.send(text))??;
     if has_unnamed_pipe && !is_watched {
         common::warn("standard input was not read: add - to send it, or </dev/null to hide this");
@@ -78,8 +93,15 @@ pub(super) fn go_on(
     common: Common,
 ) -> Result<ExitCode> {
     let (service, consent) = (service.clone(), Consent::default());
-    let mut dialogue =
-        Dialogue { service, json: common.json, consent, revision: None, thread: None };
+    let mut dialogue = Dialogue {
+        service,
+        json: common.json,
+        consent,
+        revision: None,
+        typed: None,
+        diff: None,
+        thread: None,
+    };
     Ok(exit_code(&common::block_on(dialogue.ask(question))??))
 }
 

@@ -30,6 +30,10 @@ pub struct Dialogue {
     pub consent: Consent,
     /// What `--rev` names, for every question.
     pub revision: Option<String>,
+    /// What `--diff` names, for the first question. Its thread then stays at that change.
+    pub diff: Option<String>,
+    /// The user's own words in the next question, if the rest of it was piped in.
+    pub typed: Option<String>,
     /// The thread that the next question follows up.
     pub thread: Option<(String, ThreadChoice)>,
 }
@@ -59,7 +63,9 @@ impl Dialogue {
     pub async fn ask(&mut self, mut question: Question) -> Result<Answer> {
         loop {
             question.approve_web = self.consent.yes_web;
+            question.typed = self.typed.take();
             question.revision.clone_from(&self.revision);
+            question.diff = self.diff.take();
             let mut answer = self.run(question).await?;
             self.thread = Some((answer.thread.clone(), ThreadChoice::Implied));
 

@@ -157,17 +157,29 @@ impl Repo<'_> {
             _ => self.comparison(Some(range))?,
         };
 
-        let Comparison { base: Some(base), tip: Some(tip), base_is } = &comparison else {
-            return Ok(comparison);
-        };
-        match self.git.merge_base(base.oid, tip.oid) {
-            Ok(fork) if fork == tip.oid => bail!(
+        let Comparison { base, tip, base_is } = &comparison;
+        match base
+            .as_ref()
+            .zip(tip.as_ref())
+            .map(|(base, tip)| (self.git.merge_base(base.oid, tip.oid), tip))
+        {
+            Some((Ok(fork), tip)) if fork == tip.oid => bail!(
                 "`{range}` holds no commit, as its end is already in its start: name the older end \
                  first, or for a branch that was merged give the id of its merge commit"
             ),
-            Err(_) if self.shallow.is_empty() => bail!(self.unrelated(base_is)),
-            _ => Ok(comparison),
+            Some((Err(_), _)) if self.shallow.is_empty() => bail!(self.unrelated(base_is)),
+            _ => {}
         }
+
+        let changes = self.changes(&comparison)?;
+        let [from, to] = [base, tip].map(|it| it.as_ref().map(|it| it.id.as_str()));
+        ensure!(
+            changes.files.len() + changes.hidden + changes.warnings.len() > 0,
+            "no file changed from {} ({base_is}) to {}: name another commit's id, a branch or A..B",
+            from.unwrap_or("nothing"),
+            to.unwrap_or("today's files"),
+        );
+        Ok(comparison)
     }
 
     /// A commit against its first parent.

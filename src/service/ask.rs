@@ -12,8 +12,11 @@ use crate::answer::{Answer, Earlier, Events, Intent, Question, Selections, Stop}
 use crate::citation::follow::anchor;
 use crate::redaction::{RedactedThread, UnredactedThread, redact_diff};
 use crate::store::{Busy, new_thread_id};
+use crate::tools::git_history::change;
 use crate::tools::{Context, TODAY, Version};
 use crate::workspace::{View, secrets};
+
+const EXPLAIN_CHANGE: &str = "Explain this change, and what could it break?";
 
 impl Service {
     /// An error means that the run could not start. Any later failure is an Answer.
@@ -54,6 +57,9 @@ impl Service {
         events: Events,
         cancel: CancellationToken,
     ) -> Result<Job> {
+        if question.diff.is_some() && question.text.trim().is_empty() {
+            (question.text, question.typed) = (EXPLAIN_CHANGE.into(), None);
+        }
         check_question(&question.text)?;
         // A pasted log has colours, and may have a token.
         for text in [&mut question.text].into_iter().chain(&mut question.typed) {
@@ -153,7 +159,9 @@ impl Service {
 /// The version that a run reads unless a call names another. Only a fact decides it, never a word.
 fn subject(question: &Question, last: Option<&Answer>, today: &Context) -> Result<Version> {
     let Context { versions, cancel, .. } = today;
-    if let Some(name) = &question.revision {
+    if let Some(range) = &question.diff {
+        return change::end_of(range, today);
+    } else if let Some(name) = &question.revision {
         return versions.named(name, cancel);
     }
 

@@ -9,12 +9,13 @@ mod log;
 mod paging;
 mod patch;
 mod show;
-pub mod story;
+mod story;
 
 use anyhow::Result;
 
 pub use arguments::GitHistory;
 use arguments::HistoryAction;
+pub use commits::note_on;
 
 use super::{Context, Page, Tool, ToolOutput};
 use crate::git::Repo;

@@ -25,6 +25,7 @@ mod think;
 mod tool;
 mod tree;
 mod update_plan;
+pub mod uses;
 mod versions;
 pub mod write_note;
 

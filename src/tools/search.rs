@@ -51,7 +51,7 @@ impl Tool for SearchTool {
         let Some(coverage) =
             self.print(respelled.as_ref().unwrap_or(&query), &mut page, context)?
         else {
-            return Ok(page.into());
+            return self.with_missed_calls(page, context);
         };
 
         // A model often forgets to say that its pattern is a regex.
@@ -70,7 +70,7 @@ impl Tool for SearchTool {
         if coverage.files == 0 && !query.globs.is_empty() {
             page.say("The glob fits no file.");
         }
-        Ok(page.into())
+        self.with_missed_calls(page, context)
     }
 }
 
@@ -81,6 +81,13 @@ impl SearchTool {
 
     fn package(&self) -> Option<&str> {
         self.package.as_deref().filter(|name| !name.is_empty())
+    }
+
+    fn with_missed_calls(&self, mut page: Page, context: &Context) -> Result<ToolOutput> {
+        if self.glob().is_empty() && self.package().is_none() {
+            super::uses::print_missed_calls(&mut page, &self.pattern, context)?;
+        }
+        Ok(page.into())
     }
 
     /// Prints the matches. If there are none, returns what was searched.

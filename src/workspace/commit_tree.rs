@@ -13,8 +13,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::objects::{Blobs, MISSING_OBJECTS, abbreviated};
-use super::paths::{MAX_PATH_BYTES, without_dots};
-use super::policy::folders_down;
+use super::paths::{MAX_PATH_BYTES, folders_down, without_dots};
 use super::{FileError, MAX_FILE_BYTES, MAX_FILES, Stamp, with_slashes};
 use crate::answer::Revision;
 use crate::config::WORKSPACE_FILE;

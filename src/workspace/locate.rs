@@ -4,8 +4,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::paths::{MAX_PATH_BYTES, composed, real_path, with_slashes, without_dots, work_tree};
-use super::policy::{FolderRules, folders_down, never_read};
+use super::paths::{
+    MAX_PATH_BYTES, composed, folders_down, real_path, with_slashes, without_dots, work_tree,
+};
+use super::policy::{FolderRules, never_read};
 use super::{CommitTree, EntryKind, FileError, Hidden, Place, Root, Skipped, View};
 
 impl View {

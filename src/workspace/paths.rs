@@ -78,3 +78,10 @@ pub fn ends_with_path(path: &str, suffix: &str) -> bool {
     let (path, suffix) = (composed(path), composed(suffix));
     path.strip_suffix(&*suffix).is_some_and(|start| start.is_empty() || start.ends_with('/'))
 }
+
+/// `top`, `bottom` and the folders between them, highest first.
+pub fn folders_down<'a>(top: &Path, bottom: &'a Path) -> Vec<&'a Path> {
+    let mut folders: Vec<_> = bottom.ancestors().take_while(|it| it.starts_with(top)).collect();
+    folders.reverse();
+    folders
+}

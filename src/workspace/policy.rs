@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use ignore::gitignore::Gitignore;
 
 use super::dependencies::store_rules;
-use super::paths::with_slashes;
+use super::paths::{folders_down, with_slashes};
 use super::patterns::{self, Excludes, ignores};
 use super::repository::{IndexCache, Repository};
 use super::{CommitTree, Hidden, Skipped, checkouts, secrets};
@@ -320,13 +320,6 @@ pub fn never_read(path: &Path, is_dir: bool) -> Option<Hidden> {
     let secret =
         if is_dir { secrets::is_secret_folder(&name) } else { secrets::is_secret_file(path) };
     secret.then_some(Hidden::Secret)
-}
-
-/// `top`, `bottom` and the folders between them, highest first.
-pub fn folders_down<'a>(top: &Path, bottom: &'a Path) -> Vec<&'a Path> {
-    let mut folders: Vec<_> = bottom.ancestors().take_while(|it| it.starts_with(top)).collect();
-    folders.reverse();
-    folders
 }
 
 fn workspace_excludes(folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Arc<Excludes>>> {

@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::version::version_title;
+use crate::git::Story;
 use crate::sourced::{Sourced, from_no_file, sourced};
-use crate::tools::git_history::story::Story;
 use crate::tools::pieces::Piece;
 use crate::tools::{Context, Page, TODAY};
 

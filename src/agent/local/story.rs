@@ -3,11 +3,11 @@
 use crate::agent::compose::{self, paragraph};
 use crate::answer::{CitedCommit, Status};
 use crate::citation::Checked;
-use crate::git::{Commit, FileDiff};
+use crate::git::{Commit, FileDiff, Story, StoryPart};
 use crate::markdown::{fenced, literal};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::{clip, printable};
-use crate::tools::git_history::story::{Story, StoryPart, Told};
+use crate::tools::git_history::note_on;
 
 const MAX_SUBJECT_BYTES: usize = 200;
 const MAX_REASON_BYTES: usize = 400;
@@ -20,7 +20,8 @@ pub fn add(answer: &mut Checked, story: &Story) {
     for StoryPart { title, commits, is_detailed } in &story.parts {
         paragraph(answer, sourced!("**{}**\n", *title));
         for told in commits {
-            answer.text += &format!("\n- {}", headline(told));
+            let note = told.note.as_ref().map(|it| note_on(told.diff.as_slice(), &literal(it)));
+            compose::add(answer, item(&told.commit, note));
             let details =
                 [reason(&told.commit).map(from_no_file), told.diff.as_ref().and_then(short_diff)];
             for block in details.into_iter().flatten().filter(|_| *is_detailed) {
@@ -37,14 +38,20 @@ pub fn add(answer: &mut Checked, story: &Story) {
     }
 }
 
-fn headline(Told { commit, note, .. }: &Told) -> String {
+/// A commit as an item of a list.
+pub fn item(commit: &Commit, note: Option<Sourced>) -> Sourced {
     let subject = literal(&clip(commit.subject(), MAX_SUBJECT_BYTES).to_string());
-    let note = note.as_ref().map(|note| format!(" ({})", literal(note))).unwrap_or_default();
-    format!("`{}` {}, {}: {subject}{note}", commit.id, commit.date, literal(&commit.author))
+    let headline =
+        format!("`{}` {}, {}: {subject}", commit.id, commit.date, literal(&commit.author));
+    sourced!(
+        "\n- {}{}",
+        from_no_file(headline),
+        note.map(|it| sourced!(" ({})", it)).unwrap_or_default()
+    )
 }
 
 /// The rest of the message, as one quoted paragraph.
-fn reason(commit: &Commit) -> Option<String> {
+pub fn reason(commit: &Commit) -> Option<String> {
     let (mut text, mut follows_item) = (String::new(), false);
     for line in commit.explanation().filter(|line| line.contains(char::is_alphanumeric)) {
         // A squashed branch lists its commits, and the first often repeats the subject.

@@ -29,6 +29,10 @@ impl Sought {
         Self { spellings: in_any_style(&self.name).and_then(compile), ..self }
     }
 
+    pub fn is_in_any_spelling(&self) -> bool {
+        self.spellings.is_some()
+    }
+
     pub(super) fn pattern(&self) -> String {
         let word = || format!(r"\b{{start-half}}{}\b{{end-half}}", regex::escape(&self.name));
         self.spellings.as_ref().map_or_else(word, |it| format!("(?i:{})", it.as_str()))

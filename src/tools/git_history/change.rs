@@ -5,13 +5,13 @@ mod dependents;
 mod file_list;
 mod rows;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 pub use self::rows::{Row, print};
 pub use super::patch::{Patch, PatchLine};
 use crate::git::{ChangeReport, Comparison, Gap, Repo};
 use crate::sourced::{from_no_file, sourced};
-use crate::tools::Context;
+use crate::tools::{Context, TODAY, Version};
 
 /// A squashed branch can have pages of message.
 const MAX_MESSAGE_BYTES: usize = 2500;
@@ -27,6 +27,35 @@ pub enum Depth {
     Dependents,
 }
 
+/// All the evidence on a range as `--diff` takes it.
+pub fn explain(range: &str, context: &Context) -> Result<Vec<Row>> {
+    let (repo, comparison) = find(range, context)?;
+    lay_out(&repo.report(comparison)?, Depth::Dependents, &repo, context)
+}
+
+/// The version that a range ends at.
+pub fn end_of(range: &str, context: &Context) -> Result<Version> {
+    at_end(&find(range, context)?.1, context)
+}
+
+fn at_end(comparison: &Comparison, context: &Context) -> Result<Version> {
+    context.versions.named(comparison.tip.as_ref().map_or(TODAY, |tip| &tip.id), &context.cancel)
+}
+
+/// The first root in which a range changes anything.
+fn find<'a>(range: &str, context: &'a Context) -> Result<(Repo<'a>, Comparison)> {
+    let mut failure = None;
+    for root in context.view.roots() {
+        let found = Repo::of_root(&context.view, root, &context.cancel)
+            .and_then(|repo| repo.change_named(range).map(|it| (repo, it)));
+        match found {
+            Ok(found) => return Ok(found),
+            Err(why) => failure = failure.or(Some(why)),
+        }
+    }
+    Err(failure.unwrap_or_else(|| anyhow!("no folder is open")))
+}
+
 /// `context.max_bytes` is the room for the rows.
 pub fn lay_out(
     report: &ChangeReport,
@@ -40,7 +69,11 @@ pub fn lay_out(
     rows.extend(report.warnings.iter().map(|it| Row::Say(from_no_file(it))));
 
     let dependents = match depth {
-        Depth::Dependents => dependents::rows(report, repo, room / 3, context)?,
+        Depth::Dependents => dependents::rows(
+            report,
+            room / 3,
+            &context.with(&at_end(&report.comparison, context)?),
+        )?,
         _ => Vec::new(),
     };
     let left =

@@ -1,22 +1,12 @@
 //! Prints the story of some code for a model.
 
-use std::time::Duration;
-
-use anyhow::Result;
-
 use super::commits;
 use super::patch;
-use crate::git::Repo;
-pub use crate::git::{Angle, Extent, Story, StoryPart, Told, Topic};
+use crate::git::{Story, StoryPart, Told};
 use crate::sourced::{from_no_file, sourced};
-use crate::tools::{Context, Page};
+use crate::tools::Page;
 
 impl Story {
-    pub fn of(topic: &Topic, angle: Angle, time: Duration, context: &Context) -> Result<Self> {
-        Repo::open(&context.view, Some(&topic.document.path), context.cancel.clone())?
-            .story(topic, angle, time)
-    }
-
     /// The commits that are given in detail share the room.
     pub fn print(&self, page: &mut Page) {
         self.caveats.iter().for_each(|caveat| page.say(from_no_file(caveat)));

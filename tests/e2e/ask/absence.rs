@@ -76,7 +76,8 @@ fn a_list_of_uses_has_those_in_documents_and_names_what_it_left_out() {
     ]);
     let run = project.run(&["ask", "Where is FIRST_USER used?"]);
 
-    let expected = ["app.py:3", "README.md:3", "1 comment line", "Not searched: 1 secret (.env)"];
+    let expected =
+        ["app.py:3", "README.md:3", "1 line in comments", "Not searched: 1 secret (.env)"];
     assert_holds(&run.stdout, &expected);
     assert!(!run.stdout.contains("(all "), "{run:#?}");
 }

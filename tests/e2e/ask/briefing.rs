@@ -138,10 +138,10 @@ fn a_question_about_the_whole_project_gets_the_overview() {
 }
 
 #[test]
-fn callers_are_grouped_by_definition_and_labelled_as_text_matches() {
+fn callers_are_grouped_by_definition() {
     assert_holds(
         &briefing(shop(), "Who calls `load`?"),
-        &["# Definition of load", "Text matches for load", "in fetch: 4\treturn load()"],
+        &["# Definition of load", "Calls of load", "in fetch: 4\treturn load()"],
     );
 }
 
@@ -165,10 +165,13 @@ fn each_wording_of_a_question_about_uses_lists_them_without_comments() {
     ] {
         let project = shop();
         project.write("src/notes.py", "# load is slow\n");
-        assert_holds(&briefing(project, question), &["of that name (all 2)", "in fetch: 4"]);
+        assert_holds(
+            &briefing(project, question),
+            &["Calls of load (all 1)", "Other uses of load (all 1)", "in fetch: 4"],
+        );
     }
     let run = shop().run(&["ask", "Who calls fetch?"]);
-    assert_holds(&run.stdout, &["Outside its definition and comments, no line holds fetch."]);
+    assert_holds(&run.stdout, &["Outside its definition, no code that was read holds fetch."]);
 }
 
 #[test]
@@ -253,7 +256,7 @@ fn a_flood_of_uses_is_narrowed_to_the_calls() {
     let project = shop();
     project.write("src/about.py", "TEXT = 'we load it'\n".repeat(60));
     let sent = briefing(project, "Who calls load?");
-    assert_holds(&sent, &["Text matches for load(, ", "(all 1)", "in fetch: 4"]);
+    assert_holds(&sent, &["Calls of load (all 1)", "60 lines in strings", "in fetch: 4"]);
 }
 
 #[test]
@@ -293,6 +296,11 @@ fn an_everyday_word_is_no_name() {
         let project = shop();
         project.write("src/rows.py", "class Created:\n    pass\n\nprint(created, file)\n");
         let sent = briefing(project, question);
-        assert!(!sent.contains("Text matches") && !sent.contains("# Definition"), "{sent}");
+        assert!(
+            !sent.contains("Calls of")
+                && !sent.contains("only by the name")
+                && !sent.contains("# Definition"),
+            "{sent}"
+        );
     }
 }

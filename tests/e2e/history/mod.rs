@@ -6,6 +6,7 @@ mod as_git_tells;
 mod dependencies;
 mod diffs;
 mod earlier_names;
+mod explaining;
 mod filters;
 mod gate;
 mod generated;
@@ -14,6 +15,7 @@ mod policy;
 mod questions;
 mod reports;
 mod repositories;
+mod uses;
 mod why;
 
 use serde_json::Value;

@@ -101,6 +101,8 @@ fn a_diff_gives_definitions_then_untouched_uses_then_tests() {
             "# Tests that name",
             "`fetch_page`: 2 lines in 1 test file",
             "No test names `wait_for`, `show_all`.",
+            "# Documents and notes that it outdates",
+            &format!("README.md@{id}:1\tCounting"),
         ],
     );
     for absent in ["later", "locked-line", "is_ready", "a + b"] {

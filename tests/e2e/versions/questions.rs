@@ -159,3 +159,15 @@ fn an_editor_can_ask_at_a_revision_and_about_a_selection_in_one() {
     assert_eq!(answer["revision"]["commit"], old);
     assert_eq!(cited(&answer)[0], format!("src/legacy.py@{old}:1 verified"));
 }
+
+#[test]
+fn piped_text_names_no_version_but_the_words_beside_it_do() {
+    let (project, old) = shop();
+    for (typed, piped, is_named) in [
+        ("Why does fetch fail?", "using the client of v1.6.3", false),
+        ("Did fetch fail in v1.6.3?", "it gave up", true),
+    ] {
+        let run = project.run_with_input(&["ask", typed, "-"], piped);
+        assert_eq!(run.stdout.contains(&old), is_named, "{run:#?}");
+    }
+}

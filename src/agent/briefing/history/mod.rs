@@ -11,8 +11,8 @@ use super::evidence::{Body, Certainty, Evidence, Reader};
 use super::excerpts::around;
 use super::inquiry::Inquiry;
 use crate::answer::Intent;
+use crate::git::{Angle, Extent, Repo, Topic};
 use crate::sourced::from_no_file;
-use crate::tools::git_history::story::{Angle, Extent, Story, Topic};
 use crate::tools::pieces::{Piece, short_name};
 
 const MAX_TOPICS: usize = 2;
@@ -50,7 +50,9 @@ pub fn offer(inquiry: &Inquiry) -> Result<Evidence> {
             evidence.add_passages("The code that the question names", code);
         }
 
-        match Story::of(topic, angle, Duration::from_millis(millis as u64), context) {
+        match Repo::open(&context.view, Some(&topic.document.path), context.cancel.clone())
+            .and_then(|repo| repo.story(topic, angle, Duration::from_millis(millis as u64)))
+        {
             Ok(story) => {
                 evidence.headline = Some("the history of this code, from git");
                 evidence.add("History", Body::Story(place, story));

@@ -8,11 +8,11 @@ use anyhow::Result;
 use crate::agent::briefing::inquiry::Inquiry;
 use crate::agent::briefing::places;
 use crate::agent::briefing::words::{self, HISTORY_WORDS};
+use crate::git::{Extent, Topic};
 use crate::search::outline::Kind;
 use crate::search::{DefinitionInFile, Query, Role, Search, role_of_document};
 use crate::text::pattern;
 use crate::tools::Context;
-use crate::tools::git_history::story::{Extent, Topic};
 use crate::workspace::Document;
 
 /// The lines, or else the definitions, the lines with a quoted text, the files or the selection.

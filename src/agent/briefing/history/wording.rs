@@ -1,8 +1,8 @@
 //! Tells from a question's wording what it may want to know of history.
 
 use crate::agent::briefing::inquiry::Inquiry;
+use crate::git::Angle;
 use crate::text::pattern;
-use crate::tools::git_history::story::Angle;
 
 const ASK: &str = r"(?:when|why|how long ago|(?:which|what) (?:commit|version|release|pr)),? (?:and [a-z]+,? )?(?:was|were|did|has|have) (?u:.*)\b";
 const WHO: &str = r"(?:who|(?:which|what) (?:commit|pr|pull request)) (?:first |last |originally |most recently )?";

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::definitions::what;
 use super::rows::Row;
-use crate::git::{ChangeReport, EditKind, Reach, Reached, Repo};
+use crate::documents::{self, NotesFolder};
+use crate::git::{ChangeReport, EditKind, Reach, Reached};
 use crate::search::outline::Syntax;
 use crate::search::{Role, Use};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
@@ -24,27 +25,21 @@ const MAX_NAMES: usize = 25;
 /// What follows a definition's name in a list.
 type Remark<'a> = &'a dyn Fn(&Reached) -> String;
 
-pub fn rows(
-    report: &ChangeReport,
-    _repo: &Repo,
-    room: usize,
-    context: &Context,
-) -> Result<Vec<Row>> {
-    let at_end = match &report.comparison.tip {
-        Some(tip) => context.at(Some(&tip.id))?,
-        None => context.with(&context.versions.today),
-    };
-    let reach = report.reach(&at_end.view, &at_end.index, &context.cancel)?;
+/// `context` is that of the range's end.
+pub fn rows(report: &ChangeReport, room: usize, context: &Context) -> Result<Vec<Row>> {
+    let reach = report.reach(&context.view, &context.index, &context.cancel)?;
     let (breaking, others): (Vec<_>, Vec<_>) =
         reach.definitions.iter().partition(|it| it.edit.may_break_users());
 
     let mut rows = untouched_uses(&breaking, room / 2);
     let left = |rows: &[Row]| room.saturating_sub(rows.iter().map(Row::bytes).sum());
     let tests = tests(&reach, left(&rows) / 2);
-    let limits = limits(&reach);
-    let for_callers = left(&rows).saturating_sub(tests.iter().chain(&limits).map(Row::bytes).sum());
+    let mut closing = documents(report, left(&rows) / 4, context);
+    closing.extend(limits(&reach));
+    let for_callers =
+        left(&rows).saturating_sub(tests.iter().chain(&closing).map(Row::bytes).sum());
     rows.extend(callers(&others, for_callers));
-    rows.extend(tests.into_iter().chain(limits));
+    rows.extend(tests.into_iter().chain(closing));
     Ok(rows)
 }
 
@@ -143,6 +138,36 @@ fn tests(reach: &Reach, room: usize) -> Vec<Row> {
     titled("Tests that name the changed definitions", rows)
 }
 
+/// What `check --since` reports of the change.
+fn documents(report: &ChangeReport, mut room: usize, context: &Context) -> Vec<Row> {
+    let Context { view, settings, cancel, .. } = context;
+    let notes = NotesFolder::new(view.roots(), &settings.notes_dir);
+    let Some(base) = &report.comparison.base else { return Vec::new() };
+    let outdated = match documents::outdated(view, &base.whole_id(), &notes, cancel) {
+        Ok(outdated) => outdated,
+        Err(why) => {
+            return vec![Row::Say(from_no_file(format!("Documents were not checked: {why:#}.")))];
+        }
+    };
+
+    let (mut rows, mut left_out) = (Vec::new(), 0_usize);
+    for checked in &outdated {
+        let Ok(document) = view.read(&checked.path) else { continue };
+        for (line, message) in checked.findings() {
+            let row = Row::Finding(document.clone(), line, from_file(&document, message));
+            if rows.is_empty() || row.bytes() <= room {
+                room = room.saturating_sub(row.bytes());
+                rows.push(row);
+            } else {
+                left_out += 1;
+            }
+        }
+    }
+    let more = sourced!("And {} more, which `askbase check --since` lists.", left_out);
+    rows.extend((left_out > 0).then_some(Row::Say(more)));
+    titled("Documents and notes that it outdates", rows)
+}
+
 fn limits(reach: &Reach) -> Vec<Row> {
     if reach.definitions.is_empty() {
         return Vec::new();
@@ -184,8 +209,7 @@ fn fitting(
 }
 
 fn entry(line: Sourced, uses: Vec<&Use>) -> Vec<Row> {
-    let row = |it: &Use| Row::Use(it.clone(), if it.fits { "" } else { "by name only, " });
-    [Row::Say(line)].into_iter().chain(uses.into_iter().map(row)).collect()
+    [Row::Say(line)].into_iter().chain(uses.into_iter().cloned().map(Row::Use)).collect()
 }
 
 fn names(lead: &'static str, all: &[&Reached], remark: Remark) -> Option<Row> {

@@ -7,9 +7,9 @@ use crate::git::{Commit, FileDiff};
 use crate::search::Use;
 use crate::search::outline::Outline;
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
-use crate::tools::Page;
 use crate::tools::git_history::commits;
 use crate::tools::git_history::patch::{self, Patch};
+use crate::tools::{Page, uses};
 use crate::workspace::Document;
 
 /// For a path, a commit's id, and the signs around them.
@@ -38,8 +38,9 @@ pub enum Row {
         /// Its hunks, and the most that they may take.
         patch: Option<(Patch, usize)>,
     },
-    /// A line that holds a name, after a remark on it.
-    Use(Use, &'static str),
+    Use(Use),
+    /// A line of a document, and what no longer holds of it.
+    Finding(Arc<Document>, u32, Sourced),
     /// What a call with a path would show.
     LeftOut(Sourced),
 }
@@ -59,9 +60,15 @@ impl Row {
                 let hunks = patch.as_ref().map_or(0, |(_, bytes)| *bytes);
                 place.as_ref().map_or(0, |it| it.0.len()) + what.len() + hunks + 16
             }
-            Self::Use(it, remark) => {
+            Self::Finding(document, line, why) => {
+                document.path.len()
+                    + document.line(*line).len().min(160)
+                    + why.len()
+                    + HEADING_BYTES
+            }
+            Self::Use(it) => {
                 let line = it.document.line(it.mention.line).trim().len().min(160);
-                it.document.path.len() + it.title().len() + line + remark.len() + HEADING_BYTES
+                it.document.path.len() + it.title().len() + line + HEADING_BYTES
             }
         }
     }
@@ -91,12 +98,12 @@ pub fn print(page: &mut Page, rows: &[Row]) {
                     patch.print(page, *max_bytes, &Outline::default());
                 }
             }
-            Row::Use(it, remark) => {
-                let title =
-                    Some(it.title()).filter(|it| !it.is_empty()).map(|it| format!("in {it}: "));
-                let prefix =
-                    format!("  {remark}{}{}:", title.unwrap_or_default(), it.document.label());
-                page.brief(&it.document, it.mention.line, &prefix);
+            Row::Finding(document, line, why) => {
+                page.say(why);
+                page.brief(document, *line, &format!("  {}:", document.label()));
+            }
+            Row::Use(it) => {
+                drop(uses::print(page, it, if it.fits { "" } else { "by name only, " }))
             }
         }
     }
