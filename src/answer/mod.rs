@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::citation::{Citation, CitedCommit, State, Status};
 pub use self::code_block::CodeBlock;
 pub use self::event::{Event, Events};
-pub use self::question::{Cursor, Earlier, Intent, Question};
+pub use self::question::{Cursor, Earlier, Intent, Question, Task, TaskPlace};
 pub use self::selections::Selections;
 pub use self::span::{Passage, Revision, Span};
 use crate::markdown::fenced;

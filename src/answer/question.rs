@@ -26,6 +26,8 @@ pub struct Question {
     pub revision: Option<String>,
     /// The change that it is about, as `--diff` names one. With this, the text may be empty.
     pub diff: Option<String>,
+    /// What an action hands the model in place of all other evidence.
+    pub task: Option<Task>,
     pub intent: Intent,
     /// Where the file's own language server says the selected symbol is defined.
     pub definitions: Vec<Span>,
@@ -40,6 +42,22 @@ pub struct Question {
 pub struct Earlier {
     pub question: String,
     pub first_cited: Span,
+}
+
+/// Work that an action sets. The user is shown only the question's own text.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// Fixed words, which hold nothing from a file.
+    pub instructions: &'static str,
+    pub places: Vec<TaskPlace>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TaskPlace {
+    /// What these lines are to the task.
+    pub title: String,
+    pub span: Span,
+    pub revision: Option<String>,
 }
 
 /// Where the user is in their editor, in a file that the policy shows.

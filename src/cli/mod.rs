@@ -57,7 +57,7 @@ enum Command {
     Search(search::Args),
     /// Check the places that Markdown or any text names
     Check(check::Args),
-    /// Check, save or refresh notes
+    /// Show, check, save or refresh notes
     Notes(notes::Args),
     /// List, show, apply or decline proposed edits
     Proposals(proposals::Args),

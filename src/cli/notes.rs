@@ -1,13 +1,19 @@
-//! Checking, saving and refreshing notes.
+//! Showing, checking, saving and refreshing notes.
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use console::style;
+use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::check::{self, CheckOptions};
 use super::common::{self, Common};
-use super::review;
+use super::{pager, render, review};
+use crate::answer::Answer;
+use crate::service::Service;
+use crate::service::display::{Detail, literal};
 use crate::service::notes::Saved;
 
 #[derive(clap::Args)]
@@ -22,6 +28,11 @@ pub struct Args {
 enum NotesCommand {
     /// Report citations that have moved, and fail on those that have changed or are gone
     Check(CheckOptions),
+    /// Print a note with today's lines, and its stale steps marked
+    Show {
+        /// The note's name or path
+        note: String,
+    },
     /// Save a thread's last answer as a note, with no model call
     Save {
         /// The thread's id
@@ -35,7 +46,7 @@ enum NotesCommand {
         #[arg(long, conflicts_with = "answer")]
         whole_thread: bool,
     },
-    /// Have the agent propose new text for a stale note
+    /// Have the agent propose new text for a note's stale steps
     Refresh {
         /// The note's name or path
         note: String,
@@ -59,6 +70,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             }
             check::present(&service, &report, "note", &options, json)
         }
+        NotesCommand::Show { note } => {
+            show(&service, &from_root(note), json)?;
+            Ok(ExitCode::SUCCESS)
+        }
         NotesCommand::Save { thread, name, answer, whole_thread } => {
             let saved = match whole_thread {
                 true => Saved::WholeThread,
@@ -73,4 +88,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
             super::ask::go_on(&service, question, args.common)
         }
     }
+}
+
+fn show(service: &Service, name: &str, json: bool) -> Result<()> {
+    let live = service.note(name, &CancellationToken::new())?;
+    let Answer { question: title, text, citations, .. } = &live.answer;
+    if json {
+        return common::say_json(&json!({"title": title, "text": text, "citations": citations}));
+    }
+    if !io::stdout().is_terminal() {
+        let text = live.markdown(Detail::Path, None);
+        return common::say(&format!("# {}\n\n{text}\n\n{}", literal(title), live.footer()));
+    }
+
+    let [text, footer] = render::live_answer(service, &live);
+    pager::show(&format!("{}\n\n{text}\n{footer}", style(title).bold()))
 }

@@ -13,6 +13,7 @@ mod export;
 mod homes;
 pub mod notes;
 mod prompt;
+mod refresh;
 pub mod review;
 mod search;
 mod session;

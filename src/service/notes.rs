@@ -1,4 +1,4 @@
-//! Saving answers as notes, refreshing notes, and following an answer's citations.
+//! Saving answers as notes, and following an answer's citations.
 
 use std::path::Path;
 
@@ -6,15 +6,12 @@ use anyhow::{Result, bail, ensure};
 use tokio_util::sync::CancellationToken;
 
 use super::Service;
-use crate::answer::{Answer, Citation, ProposalSummary, Question, State};
+use crate::answer::{Answer, Citation, ProposalSummary, State};
 use crate::citation::claim;
 use crate::citation::follow::{RenameCache, Renames, Tracked, follow_all};
 use crate::documents::{self, NotesFolder};
 use crate::proposal::{Edit, Target, apply};
 use crate::workspace::{FileError, Hidden};
-
-/// The rest of a badly stale note's faults reach the model when it rewrites the note.
-const MAX_FAULTS_IN_QUESTION: usize = 20;
 
 /// Which answers of a thread a note holds.
 #[derive(Clone, Copy)]
@@ -101,26 +98,6 @@ impl Service {
             (citation.state, citation.span) = (Some(found.state), found.span);
         }
         Ok(())
-    }
-
-    /// What "Refresh this note" asks the agent.
-    pub fn refresh_question(&self, path: &str, cancel: &CancellationToken) -> Result<Question> {
-        let view = self.workspace.view();
-        let document = view.read(&self.notes_folder().place(&view, path)?)?;
-        let note = documents::check_text(&view, &document.path, document.text(), cancel)?;
-        let faults: String = note
-            .faults()
-            .iter()
-            .take(MAX_FAULTS_IN_QUESTION)
-            .map(|fault| format!("- {fault}\n"))
-            .collect();
-        let text = format!(
-            "Refresh the note {}.\n{faults}Read the note and today's code, then propose the new text with write_note. \
-             Change only what is no longer true. Cite what you have read again as plain path:line, and copy the \
-             other links as they are.",
-            note.path
-        );
-        Ok(Question { text, ..Question::default() })
     }
 
     pub(super) fn notes_folder(&self) -> NotesFolder {

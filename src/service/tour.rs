@@ -49,6 +49,7 @@ fn steps(note: &CheckedDocument) -> impl Iterator<Item = &CheckedCitation> {
 fn summary(note: &CheckedDocument) -> NoteSummary {
     let count = |state| note.citations.iter().filter(|it| it.state == state).count();
     let [moved, changed, gone] = [State::Moved, State::Changed, State::Gone].map(count);
+    let gone = gone + note.names.len();
 
     let troubles = [(changed, "changed"), (gone, "gone"), (moved, "moved")];
     let troubles = troubles.iter().filter(|(count, _)| *count > 0);
@@ -85,7 +86,8 @@ fn as_answer(note: &CheckedDocument) -> Answer {
         citation.claim = claim(&text, citation.mentions[0].clone());
     }
     let whole_files = note.citations.iter().filter(|citation| !citation.has_lines);
-    let warnings = whole_files.filter_map(|citation| citation.message.clone()).collect();
+    let mut warnings: Vec<_> = whole_files.filter_map(|it| it.message.clone()).collect();
+    warnings.extend(note.names.iter().map(|name| name.message.clone()));
     Answer { kind: AnswerKind::Model, text, citations, warnings, ..Answer::default() }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::evidence::{Certainty, Evidence, Reader};
 use super::inquiry::Inquiry;
-use super::{callers, changes, history, matches, overview, places, selection, symbols};
+use super::{callers, changes, history, matches, overview, places, selection, symbols, task};
 use crate::answer::{Event, Events, Intent, Question};
 use crate::tools::Context;
 
@@ -33,6 +33,9 @@ pub fn gather(
 ) -> Result<Evidence> {
     let inquiry = Inquiry::new(question, reader, context);
     // An editor's action says what it wants, so nothing is lost by giving only that.
+    if let Some(task) = &question.task {
+        return Ok(task::offer(task, context));
+    }
     if question.intent == Intent::History && question.selection.is_some() {
         return history::offer(&inquiry);
     }

@@ -23,7 +23,7 @@ pub fn write(
     events: &Events,
 ) -> Result<(Sourced, Shown)> {
     let mut page = Page::new(context.max_bytes);
-    if context.settings.briefing {
+    if context.settings.briefing || question.task.is_some() {
         print_evidence(&mut page, question, reader, context, events)?;
     }
     context.view.revision().iter().for_each(|revision| page.commit(&revision.commit));
@@ -44,6 +44,7 @@ pub fn write(
         user_position(question),
         from_no_file(&question.text)
     ));
+    question.task.iter().for_each(|task| text.push(sourced!(" {}", task.instructions)));
     Ok((text.trimmed(), shown))
 }
 

@@ -21,6 +21,7 @@ mod places;
 mod pointer;
 mod selection;
 mod symbols;
+mod task;
 mod version;
 mod words;
 

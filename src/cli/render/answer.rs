@@ -13,6 +13,7 @@ use crate::cli::common::numbered;
 use crate::cli::print::doubt;
 use crate::markdown::sanitize::{Cite, sanitize};
 use crate::service::Service;
+use crate::service::display::LiveAnswer;
 use crate::text::{one_line, printable};
 
 /// Longer lines are hard to follow.
@@ -21,21 +22,26 @@ const MAX_REMARK_CHARS: usize = 500;
 
 /// The answer, and then its footer with the sources below it.
 pub fn answer(service: &Service, answer: Answer) -> [String; 2] {
-    let live = service.live_answer(answer, &CancellationToken::new());
+    live_answer(service, &service.live_answer(answer, &CancellationToken::new()))
+}
+
+/// The same for one that is at today's lines already, or that was made of a note.
+pub fn live_answer(service: &Service, live: &LiveAnswer) -> [String; 2] {
     let (answer, width) = (&live.answer, width_of(&Term::stdout()));
     let cites = live.panel_cites(supports_hyperlinks::supports_hyperlinks().then_some(file_url));
 
-    let (mut body, remarks) = (text(answer, &cites, width), remarks(answer, width));
+    let (mut body, remarks) = (text(answer, &cites, width), remarks(live, width));
     if !remarks.is_empty() {
         body.push(String::new());
         body.extend(remarks);
     }
 
-    let summary = format!("── {} · thread {} ", live.footer(), answer.thread);
+    let thread = live.note.is_none().then(|| format!("· thread {} ", answer.thread));
+    let summary = format!("── {} {}", live.footer(), thread.unwrap_or_default());
     let mut footer = vec![format!("{summary:─<width$}")];
     // A local answer is a list of places already.
     if answer.kind == AnswerKind::Model {
-        footer.extend(sources::lines(answer, &service.sources(&live), &cites, width));
+        footer.extend(sources::lines(answer, &service.sources(live), &cites, width));
     }
     let footer: Vec<_> = footer.iter().map(|line| style(line).dim().to_string()).collect();
     [body.join("\n"), footer.join("\n")]
@@ -86,8 +92,9 @@ fn citation(answer: &Answer, cite: &Cite) -> String {
 }
 
 /// What is wrong with citations, and all else that the reader should know.
-fn remarks(answer: &Answer, width: usize) -> Vec<String> {
-    let unsound = answer.citations.iter().filter(|citation| !citation.is_sound());
+fn remarks(LiveAnswer { answer, note, .. }: &LiveAnswer, width: usize) -> Vec<String> {
+    // A note's footer counts its stale steps.
+    let unsound = answer.citations.iter().filter(|it| !it.is_sound() && note.is_none());
     let doubts = unsound.filter_map(doubt).map(|text| (text, Style::new().red()));
     let warnings = answer.warnings.iter().map(|it| (format!("Warning: {it}"), Style::new().bold()));
     let links =

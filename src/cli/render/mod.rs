@@ -10,6 +10,6 @@ mod sources;
 mod table;
 mod words;
 
-pub use answer::{answer, streamed};
+pub use answer::{answer, live_answer, streamed};
 pub use code::highlighted;
 pub use words::rows_taken;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::sources::short_labels;
+use crate::agent::NAME_A_MODEL;
 use crate::answer::{Answer, AnswerKind, Citation, Span, State, WebLink};
 use crate::citation::{Quoting, appended_quotes};
 use crate::markdown::html;
@@ -118,6 +119,11 @@ impl LiveAnswer {
         text
     }
 
+    /// A panel has its own way to choose a model.
+    fn panel_prose(&self) -> String {
+        self.prose().trim_end_matches(NAME_A_MODEL).to_owned()
+    }
+
     fn stop_reason(&self) -> Option<&str> {
         self.answer.stop_reason.as_deref().filter(|reason| self.answer.text.contains(reason))
     }
@@ -128,11 +134,11 @@ impl LiveAnswer {
         detail: Detail,
         links: Links,
     ) -> (String, Vec<(usize, Range<usize>)>) {
-        let cites = match detail {
-            Detail::Short => self.panel_cites(links),
-            _ => self.cites(detail, links),
+        let (text, cites) = match detail {
+            Detail::Short => (self.panel_prose(), self.panel_cites(links)),
+            _ => (self.prose(), self.cites(detail, links)),
         };
-        rewrite::write_marked(&sanitize(&self.prose(), &cites))
+        rewrite::write_marked(&sanitize(&text, &cites))
     }
 
     /// The blocks of Markdown that follow the text: why the run stopped, warnings, and pages from the web.
@@ -153,7 +159,8 @@ impl LiveAnswer {
 
     pub fn html(&self) -> String {
         let commits: Vec<_> = self.answer.checked_commits().collect();
-        let mut page = html::write(&sanitize(&self.prose(), &self.panel_cites(None)), &commits);
+        let mut page =
+            html::write(&sanitize(&self.panel_prose(), &self.panel_cites(None)), &commits);
         if let Some(reason) = self.stop_reason() {
             page += &format!("<div class=\"remark\">{}</div>\n", streamed_html(reason));
         }

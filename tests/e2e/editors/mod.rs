@@ -121,6 +121,18 @@ fn vscode_walks_a_note() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
+fn neovim_asks_at_a_version_and_explains_a_change() {
+    in_each_neovim("versions");
+}
+
+#[test]
+#[ignore = "needs code-server, Chromium and the packaged extension"]
+fn vscode_asks_at_a_version_and_explains_a_change() {
+    Stage::new().node("tests/e2e/editors/vscode/versions.mjs");
+}
+
+#[test]
 #[ignore = "needs Helix and tmux"]
 fn helix_asks_jumps_reviews_and_applies() {
     Stage::new().node("tests/e2e/editors/helix.mjs");

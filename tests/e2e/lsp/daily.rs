@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::*;
-use crate::support::client::uri;
+use crate::support::client::{range, uri};
 use crate::support::model::calls;
 
 #[test]
@@ -82,4 +82,17 @@ fn code_that_looks_like_markup_reads_as_it_was_meant() {
     ] {
         assert_holds(&html, part);
     }
+}
+
+#[test]
+fn a_local_answer_leaves_the_choice_of_a_model_to_the_panel() {
+    let project = project();
+    let mut editor = Editor::start(&project, profiles::panel());
+    editor.edit("src/client.py");
+    let answer = editor.ask_about("src/client.py", "return", QUESTION);
+
+    assert_holds(&answer["text"], "ASKBASE_MODEL");
+    assert!(!format!("{}{}", answer["html"], answer["brief"]).contains("ASKBASE_MODEL"));
+    let lines = range((3, 0), (4, 0));
+    assert_eq!(answer["asked"], json!({"uri": editor.uri("src/client.py"), "range": lines}));
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::*;
+use crate::support::model::calls;
 
 const NOTE: &str = "notes/guide.md";
 const GUIDE: &str = "---\nowner: team\n---\n# The guide\n\n1. Retries are in src/config.py:3.\n\
@@ -131,4 +132,50 @@ fn an_open_note_has_an_action_to_walk_it() {
             assert!(editor.text(&page).contains("2. Then the timeout (src/config.py:4) is set."));
         }
     }
+}
+
+#[test]
+fn a_refresh_sends_just_the_stale_steps_with_their_old_and_new_code() {
+    let project = project();
+    with_guide(&project);
+    let link =
+        project.read(NOTE).lines().find_map(|it| it.strip_prefix("2. Then ")).unwrap().to_owned();
+    let edit =
+        json!({"path": NOTE, "old": link, "new": "a minute is allowed, in src/config.py:4."});
+    let model = FakeModel::script([calls("edit_file", edit), says("It is a minute now.")]);
+    let project = project.with_env(model.env());
+    project.write("src/config.py", CONFIG.replace("30", "60"));
+    project.commit("Wait longer");
+
+    let mut editor = Editor::start(&project, profiles::panel());
+    let uri = editor.uri(NOTE);
+    editor.command("askbase.refreshNote", json!({"uri": uri})).unwrap();
+    let answer = editor.event("answer")["answer"].take();
+    assert_eq!(answer["question"], "Refresh the note notes/guide.md.");
+
+    let sent = model.request(0).first_text();
+    for part in ["Then [the timeout]", "SECONDS = 30", "SECONDS = 60", "only its stale steps"] {
+        assert!(sent.contains(part), "no {part:?} in {sent}");
+    }
+    assert!(!sent.contains("Retries are") && !sent.contains("sends it"), "{sent}");
+
+    editor.apply(json!({"thread": answer["thread"]})).unwrap();
+    assert_eq!(note(&mut editor)["note"]["state"], "3 steps");
+}
+
+#[test]
+fn the_terminal_shows_a_note_with_todays_lines_and_no_anchor() {
+    let project = project();
+    with_guide(&project);
+    project.write("src/config.py", format!("\n{}", CONFIG.replace("30", "60")));
+
+    assert_eq!(
+        project.run(&["notes", "show", "guide"]).stdout,
+        "# The guide\n\n1. Retries are in src/config.py:4.\n\
+         2. Then the timeout (src/config.py:5 (changed)) is set.\n3. src/client.py:3-4 sends it.\n\n\
+         3 steps · 1 changed, 1 moved · notes/guide.md\n"
+    );
+    let json = project.run(&["notes", "show", "guide", "--json"]).json();
+    assert_eq!(json["citations"][1]["state"], "changed");
+    project.run(&["notes", "show", "absent"]).assert_refused("notes/absent.md");
 }

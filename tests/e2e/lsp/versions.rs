@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::editor::{Editor, path_of};
 use super::*;
+use crate::support::client::range;
 
 /// `src/config.py` is at `v1`, and has since been removed. Returns that commit.
 fn with_history(project: &Project) -> String {
@@ -82,4 +83,25 @@ fn a_page_that_was_written_over_is_made_again() {
     std::fs::remove_file(&first).unwrap();
     std::fs::write(&first, "RETRIES = 99\n").unwrap();
     assert_eq!(std::fs::read_to_string(page()).unwrap(), CONFIG);
+}
+
+#[test]
+fn lines_of_an_old_version_are_asked_about_at_that_commit() {
+    for profile in [with_versions, profiles::helix] {
+        let project = project();
+        let commit = with_history(&project);
+        let mut editor = Editor::start(&project, profile());
+        editor.edit_as("a.md", "See src/config.py@v1:4.\n");
+        let uri = editor.at("textDocument/definition", "a.md", "src/config")["uri"].take();
+        editor.open(uri.as_str().unwrap(), CONFIG);
+
+        let asked = json!({"preset": "explain", "uri": uri, "range": range((2, 0), (4, 0))});
+        let answer = editor.command("askbase.ask", asked).unwrap();
+        assert_eq!(answer["revision"]["commit"], commit);
+        assert_eq!(
+            answer["selection"],
+            json!({"path": "src/config.py", "start_line": 3, "end_line": 4})
+        );
+        assert_holds(&answer["text"], "RETRIES = 3");
+    }
 }

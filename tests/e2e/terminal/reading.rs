@@ -199,3 +199,15 @@ fn an_answer_that_needs_a_decision_is_not_paged() {
     assert!(!terminal.end().output.contains("paged"));
     assert_eq!(project.read("new.py"), "A = 1\n");
 }
+
+#[test]
+fn a_sentence_with_no_spaces_wraps_between_its_characters() {
+    let sentence = "连接来自空闲列表，用完后归还。".repeat(8);
+    let Ended { output, screen, .. } = shown(&format!("{sentence} pool.py:6"), &[]);
+
+    let plain = console::strip_ansi_codes(&output);
+    let drawn = plain.split(['\r', '\n']).filter(|line| line.contains('连'));
+    assert!(drawn.map(console::measure_text_width).all(|width| width <= 80), "{plain}");
+    assert!(screen.replace('\n', "").starts_with(&sentence), "{screen}");
+    assert!(!screen.contains("\n，") && !screen.contains("\n。"), "{screen}");
+}
