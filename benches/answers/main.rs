@@ -1,5 +1,20 @@
-//! How well the configured model answers labelled questions. `docs/answer-benchmark.md` says how
-//! to run it.
+//! How well the configured model answers labelled questions. Every question spends real tokens.
+//!
+//! `flask.jsonl` has ten model-labelled questions, as a smoke test and an example of the format:
+//!
+//! ```sh
+//! pip download --no-deps --no-binary flask --dest target/packages flask==3.1.2
+//! tar -xzf target/packages/flask-3.1.2.tar.gz -C target/packages
+//! mv target/packages/flask-3.1.2 target/packages/pypi-flask-3.1.2
+//! cargo bench --bench answers -- benches/answers/flask.jsonl --baseline
+//! ```
+//!
+//! A file has one question a line, as `Row` in `questions.rs` describes it. The report counts the
+//! runs that were complete, the answers with a checked citation that shares a line with a label, and
+//! the citations that were verified or repaired after the model's turn to mend them. Its tokens are
+//! input and output, with cached input counted in full.
+//!
+//! Labels are seldom complete, so a right answer can miss: compare models on the same questions.
 
 // The report goes to standard output.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
@@ -42,7 +57,7 @@ struct Args {
 fn main() -> Result<()> {
     let args = Args::parse();
     let Some(file) = &args.questions else {
-        println!("skipped: name a file of questions; see docs/answer-benchmark.md");
+        println!("skipped: name a file of questions; see benches/answers/main.rs");
         return Ok(());
     };
     let model =

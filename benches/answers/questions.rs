@@ -20,7 +20,7 @@ pub struct Question {
 struct Row {
     id: String,
     question: String,
-    /// `registry:name==version`.
+    /// `registry:name==version`, unpacked as `registry-name-version` in the packages folder.
     package: Option<String>,
     /// A tree, relative to the file, in place of a package.
     dir: Option<String>,

@@ -1,6 +1,7 @@
 //! What the plugin adds to Neovim's start-up, and how both panels bear a long, fast answer.
 //!
-//! It needs the editors that `.ci/editors` installs, and the extension packed with a release build.
+//! It needs the editors that `.ci/editors` installs, and the extension packed with a release build:
+//! `npm run --prefix editors/vscode package`.
 
 #[allow(dead_code)]
 #[path = "../../tests/e2e/editors/stage.rs"]

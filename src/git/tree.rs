@@ -1,4 +1,7 @@
 //! Looks into trees, never opening a folder that is the same on both sides.
+//!
+//! libgit2 opens every folder, which takes 140 ms for a one-file commit in the Linux sources. A log
+//! by text compares thousands of commits.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -2,6 +2,8 @@
 //!
 //! Each step chooses the parents to go on to, and what is carried to them, such as the lines that
 //! are still to be explained.
+//!
+//! libgit2's own blame cannot be stopped, and it has no log of lines.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,4 +1,7 @@
 //! Picks the kind of model that the settings name.
+//!
+//! A new kind implements `Model`, as `copilot/` does, and gets a case of `Route`. List it in
+//! `providers` so that editors offer it, and describe it in `service/doctor.rs`.
 
 use std::path::PathBuf;
 use std::sync::Arc;

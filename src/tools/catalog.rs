@@ -1,4 +1,7 @@
 //! The list of the tools.
+//!
+//! A tool's `Purpose` decides when it runs among a reply's calls, and whether sub-agents and models
+//! with a small window are offered it. `tests/e2e/ask/guards.rs` counts the tools.
 
 use anyhow::Result;
 

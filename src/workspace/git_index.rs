@@ -1,6 +1,7 @@
 //! The paths in git's index (`man gitformat-index`).
 //!
-//! libgit2 refuses a sparse index, and takes ten times as long: see `docs/architecture.md`.
+//! libgit2 refuses a sparse index, and takes ten times as long: 120 ms against 11 ms on the Linux
+//! sources, which each search would pay.
 
 use anyhow::{Context, Result, ensure};
 

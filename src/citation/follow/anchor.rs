@@ -2,6 +2,12 @@
 //!
 //! Invariant: anchors live in users' notes. Any change to what is hashed, here or in the modules
 //! that feed this one, needs a new version and a reader for the old one.
+//!
+//! It is spelled `VERSION.LINES.TOKENS.COPIES.INDEX.RIVAL.HASHES`. `HASHES` is 44 base-32 digits: 8
+//! each for the lines and their tokens, then 2 each for the set of unique neighbours, the first line,
+//! the last line, the first line's start, and the ten neighbours. Those are the 1st, 2nd, 3rd and 6th
+//! non-blank lines before the text, the first lines of the two blocks that enclose it, and the 1st,
+//! 2nd, 3rd and 6th non-blank lines after it.
 
 use std::fmt;
 

@@ -2,6 +2,9 @@
 //!
 //! Invariant: untrusted text gets here through `sanitize`, `printable` or `one_line`, so every
 //! escape sequence in the result is askbase's own.
+//!
+//! A citation must be one styled, clickable word, in a table too. termimad takes only plain Markdown,
+//! and mdcat brings diagram and maths engines, so the layout is our own.
 
 mod answer;
 mod code;

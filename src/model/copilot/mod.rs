@@ -3,6 +3,9 @@
 //! The CLI keeps a conversation's history itself, where [`Model::turn`] is given all of it each
 //! time. So a [`Session`] is set aside after each reply. A request that goes on from one resumes it,
 //! and any other opens a new one.
+//!
+//! GitHub supports only its SDK, whose 1.0.29 preview has 142,000 lines, and we call seven methods.
+//! So a CLI with another protocol version is refused, and `.ci/copilot` tests each new release.
 
 mod failure;
 mod process;

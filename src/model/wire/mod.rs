@@ -2,6 +2,13 @@
 //!
 //! Invariant: nothing here touches the network, and each request starts with the same bytes as the
 //! one before it, so that providers' caches hit.
+//!
+//! The providers' SDKs are not used: we need one neutral history, and must accept servers that bend
+//! each protocol.
+//!
+//! A new protocol needs a file here, a case of `Protocol`, and a row in `provider.rs` with its usual
+//! address and key variable. `stream.rs` must know if it does not send server-sent events, and the
+//! scripted model in `tests/e2e/support/model/` must learn it too.
 
 mod anthropic;
 mod chat;

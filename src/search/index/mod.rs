@@ -2,6 +2,8 @@
 //!
 //! Invariant: results never come from the index. It holds only hashes of masked text, and a file
 //! that it lacks, or that may have changed, is read from the workspace.
+//!
+//! Unlike tantivy's, its segments need no lock, open in milliseconds, and serve exact search too.
 
 mod blocks;
 pub mod declared;

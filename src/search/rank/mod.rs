@@ -1,4 +1,8 @@
 //! Ranks passages for a query: the index picks a few files, and only those are parsed.
+//!
+//! Tried, with no gain that paid for its code: adjacent word pairs, proximity, term coverage, a table
+//! of abbreviations, weights on signatures, file headers or a word's place in the question, and
+//! priors on a file's size, depth, privacy or popularity.
 
 mod absence;
 mod asking;

@@ -2,6 +2,10 @@
 //!
 //! Invariant: the workspace's files can only choose among packages in the user's own stores. Every
 //! path is resolved before it is trusted, so no link or lock file leads anywhere else.
+//!
+//! For a new ecosystem, copy `elixir.rs` and add it to `ecosystems`. Name its manifest in
+//! `projects.rs`, its import statements in `imports.rs`, and any folder that it installs into the
+//! project in `stores.rs`. Name its language in the error of `find` and in MCP's `read_dependency`.
 
 mod cargo;
 mod composer;

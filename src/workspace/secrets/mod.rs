@@ -6,6 +6,9 @@
 //! Invariant: anchors in users' notes hash text under the inner masks, which are the rules in this
 //! folder, so what those find never changes. New rules go in `outer`, which no anchor sees. They
 //! need a new index format (`search::index::segment`).
+//!
+//! A secret scanner would not do: it reports tokens, and a mask needs the exact bytes of plain
+//! passwords too.
 
 mod assignments;
 mod commands;

@@ -1,6 +1,9 @@
-//! A real question to a real Ollama, through each protocol. `docs/models.md` has the command.
+//! A real question to a real Ollama, through each protocol.
 //!
 //! A small model's words prove nothing, so only invariants are asserted.
+//!
+//! `LIVE_MODEL=qwen3:8b cargo test --test e2e live_ollama -- --ignored --nocapture` runs it.
+//! `LIVE_URL` names another server than `http://localhost:11434`.
 
 use serde_json::Value;
 
