@@ -47,7 +47,7 @@ pub fn offer(inquiry: &Inquiry) -> Result<Evidence> {
 }
 
 /// Whether the diff is all the evidence that the question needs.
-pub fn answers_alone(inquiry: &Inquiry, _: &[Evidence]) -> bool {
+pub fn answers_alone(inquiry: &Inquiry) -> bool {
     wanted(inquiry).is_some_and(|(_, certainty, is_all)| certainty == Certainty::Sure && is_all)
 }
 

@@ -41,7 +41,7 @@ pub fn gather(
     }
 
     let mut offers = offers_of(KINDS, &inquiry, events)?;
-    if !changes::answers_alone(&inquiry, &offers) {
+    if !changes::answers_alone(&inquiry) {
         for then in inquiry.in_named_versions() {
             let offered = offers_of(KINDS_IN_NAMED_VERSION, &then, events)?;
             offers.push(with_matches(offered, &then)?.labelled(&then.context, reader));

@@ -103,7 +103,7 @@ pub fn print(page: &mut Page, rows: &[Row]) {
                 page.brief(document, *line, &format!("  {}:", document.label()));
             }
             Row::Use(it) => {
-                drop(uses::print(page, it, if it.fits { "" } else { "by name only, " }))
+                uses::print(page, it, if it.fits { "" } else { "by name only, " });
             }
         }
     }
