@@ -111,11 +111,11 @@ impl<'a> Verifier<'a> {
         let tree = self.view.locate(path).ok().and_then(|place| self.view.tree_of(&place));
         let own_commit = tree.map(|tree| tree.revision.commit.as_str());
         let own = self.version(path, own_commit);
-        let fits = |file: &ShownFile| file.place(mention) == Ok(mention.lines());
-        let is_own = |file: &Rc<ShownFile>| {
-            fits(file) || mention.quotes.is_empty() && file.was_shown(mention.start_line)
+        let fits = |file: &Rc<ShownFile>| {
+            file.place(mention) == Ok(mention.lines())
+                || mention.quotes.is_empty() && file.was_shown(mention.start_line)
         };
-        if own.as_ref().is_ok_and(is_own) {
+        if own.as_ref().is_ok_and(fits) {
             return own;
         }
 
