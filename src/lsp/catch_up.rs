@@ -122,7 +122,7 @@ fn catch_up(
         restore::forget_deleted(server, service);
     }
     // What is typed has no history yet, so that is read only when a file is opened or saved.
-    let is_saved = changes.is_urgent || on_disk.files.len() > usize::from(has_thread_news);
+    let is_saved = changes.is_urgent || on_disk.has_writes;
     let wants_history =
         is_saved || changes.has_new_setup || (walked.is_some() && earlier.is_none());
     changes.files.extend(on_disk.files);

@@ -12,6 +12,8 @@ pub struct DiskWatch(HashMap<PathBuf, Option<(SystemTime, u64)>>);
 #[derive(Default)]
 pub struct DiskChanges {
     pub files: HashSet<PathBuf>,
+    /// Some file differs from an earlier look, and is not merely new here.
+    pub has_writes: bool,
     /// A file has come or gone.
     pub may_be_rename: bool,
 }
@@ -26,6 +28,7 @@ impl DiskWatch {
             if before != Some(now) {
                 changes.files.insert(file);
             }
+            changes.has_writes |= before.is_some_and(|it| it != now);
             changes.may_be_rename |= before.is_some_and(|it| it.is_some() != now.is_some());
         }
         changes

@@ -123,8 +123,7 @@ fn lost_names_and_bare_lines_are_diagnostics_that_keep_up_with_typing() {
     editor.edit("guide.rst");
     assert_eq!(lines_and_codes(&mut editor), ["0 gone"]);
 
-    // With no history left to read, only what was learnt can give these.
-    fs::remove_dir_all(project.root.join(".git/objects")).unwrap();
+    // A check that had to wait for history would first publish an empty list.
     editor.replace("guide.rst", "", "Title\n\n");
     assert_eq!(lines_and_codes(&mut editor), ["2 gone"]);
     editor.replace(FILE, "", "# one\n");
