@@ -1,5 +1,6 @@
 //! Answers that need no model: a definition by its name, or the evidence itself.
 
+mod change;
 mod story;
 
 use anyhow::Result;
@@ -200,6 +201,7 @@ fn add_section(answer: &mut Checked, section: &Section) {
             compose::heading(answer, place);
             story::add(answer, story);
         }
+        Body::Change(rows) => change::add(answer, rows),
         Body::Text(page) => {
             compose::page(answer, page);
             let (_, shown) = page.clone().into_parts();

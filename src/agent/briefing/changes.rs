@@ -8,8 +8,8 @@ use super::version::commit;
 use crate::git::Repo;
 use crate::sourced::from_no_file;
 use crate::text::pattern;
+use crate::tools::Context;
 use crate::tools::git_history::change;
-use crate::tools::{Context, Page};
 
 const BYTES_FOR_USER: usize = 18_000;
 const HEADLINE: &str = "the changes, from git";
@@ -34,11 +34,7 @@ pub fn offer(inquiry: &Inquiry) -> Result<Evidence> {
 
     let mut evidence = Evidence::new(certainty, HEADLINE);
     match change::explain(&range, &Context { max_bytes, ..context }) {
-        Ok(rows) => {
-            let mut page = Page::new(max_bytes + 1000);
-            change::print(&mut page, &rows);
-            evidence.add("Changes", Body::Text(page))
-        }
+        Ok(rows) => evidence.add("Changes", Body::Change(rows)),
         // Outside git, "this branch" beside other words is likelier to be one of the business.
         Err(_) if !is_all && is_relative => return Ok(Evidence::default()),
         Err(error) => evidence.gaps.push(from_no_file(format!("No changes to show: {error:#}."))),

@@ -5,6 +5,7 @@ use std::mem;
 use super::version::version_title;
 use crate::git::Story;
 use crate::sourced::{Sourced, from_no_file, sourced};
+use crate::tools::git_history::change::Row;
 use crate::tools::pieces::Piece;
 use crate::tools::{Context, Page, TODAY};
 
@@ -70,6 +71,8 @@ pub enum Body {
     Text(Page),
     /// The history of the code at a place.
     Story(Piece, Story),
+    /// A change, and what it leaves behind.
+    Change(Vec<Row>),
 }
 
 impl Evidence {
@@ -128,7 +131,7 @@ impl Evidence {
         let is_empty = match &body {
             Body::Passages(pieces) | Body::Lines(pieces) => pieces.is_empty(),
             Body::Leads(files) => files.is_empty(),
-            Body::Text(_) | Body::Story(..) => false,
+            Body::Text(_) | Body::Story(..) | Body::Change(_) => false,
         };
         if !is_empty {
             self.sections.push(Section { title: title.into(), body });

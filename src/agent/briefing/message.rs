@@ -8,6 +8,7 @@ use super::{diagram, instructions, overview};
 use crate::answer::{Cursor, Events, Question, Span};
 use crate::citation::{Ledger, Shown};
 use crate::sourced::{Sourced, from_no_file, from_path, sourced};
+use crate::tools::git_history::change;
 use crate::tools::pieces::{self, Piece};
 use crate::tools::{Context, Page, TODAY, leads, tree};
 
@@ -123,6 +124,7 @@ fn print(section: &Section, max_bytes: usize, in_window: &Ledger) -> Page {
         Body::Lines(pieces) => print_lines(&mut page, pieces),
         Body::Leads(files) => leads::print(&mut page, files),
         Body::Text(text) => page.append(text.clone()),
+        Body::Change(rows) => page.append(change::page(rows)),
         Body::Story(Piece { document, first, last, .. }, story) => {
             let place = Span::new(&document.path, *first, *last);
             let place = place.label(document.revision.as_deref());

@@ -16,22 +16,34 @@ pub fn add(answer: &mut Checked, rows: &[Row]) {
     for row in rows {
         match row {
             Row::Title(title) => paragraph(answer, sourced!("**{}**", *title)),
-            Row::Say(text) | Row::Naming(text, _) | Row::LeftOut(text) => paragraph(answer, escaped(text)),
+            Row::Say(text) | Row::Naming(text, _) | Row::LeftOut(text) => {
+                paragraph(answer, escaped(text))
+            }
             Row::Item(text) => compose::add(answer, sourced!("\n- {}", escaped(text))),
             Row::Commit { commit, note, .. } => {
-                compose::add(answer, story::item(commit, note.as_deref().map(literal).map(from_no_file)));
-                story::reason(commit).into_iter().for_each(|it| compose::add(answer, from_no_file(format!("\n  {it}"))));
+                compose::add(
+                    answer,
+                    story::item(commit, note.as_deref().map(literal).map(from_no_file)),
+                );
+                story::reason(commit)
+                    .into_iter()
+                    .for_each(|it| compose::add(answer, from_no_file(format!("\n  {it}"))));
             }
             Row::File(_) => continue,
             Row::Edit { document, place, what, patch } => {
                 let hunks = patch.iter().flat_map(|(it, _)| &it.diff.hunks);
-                let first = hunks.map(|it| it.new.start.clamp(1, document.line_count().max(1))).next().unwrap_or(1);
+                let first = hunks
+                    .map(|it| it.new.start.clamp(1, document.line_count().max(1)))
+                    .next()
+                    .unwrap_or(1);
                 let (name, lines) = place.clone().unwrap_or((String::new(), first..first + 1));
 
                 compose::add(answer, if is_in_list { "" } else { "\n" });
                 compose::lead(answer, document, lines.start, lines.end - 1, &name);
                 compose::add(answer, sourced!(": {}", escaped(what)));
-                patch.iter().for_each(|(patch, max_bytes)| paragraph(answer, block(patch, *max_bytes)));
+                patch
+                    .iter()
+                    .for_each(|(patch, max_bytes)| paragraph(answer, block(patch, *max_bytes)));
             }
             Row::Finding(document, line, why) => {
                 compose::lead(answer, document, *line, *line, "");
@@ -59,7 +71,9 @@ pub fn add(answer: &mut Checked, rows: &[Row]) {
 
 /// Escaping moves the bytes, so all of the line then counts as from each of its files.
 fn escaped(text: &Sourced) -> Sourced {
-    text.blocks().iter().fold(from_no_file(literal(text)), |all, it| all.also_from(&it.path, it.revision.as_deref()))
+    text.blocks().iter().fold(from_no_file(literal(text)), |all, it| {
+        all.also_from(&it.path, it.revision.as_deref())
+    })
 }
 
 fn block(patch: &Patch, max_bytes: usize) -> Sourced {

@@ -7,7 +7,7 @@ mod rows;
 
 use anyhow::{Result, anyhow};
 
-pub use self::rows::{Row, print};
+pub use self::rows::{Row, page, print};
 pub use super::patch::{Patch, PatchLine};
 use crate::git::{ChangeReport, Comparison, Gap, Repo};
 use crate::sourced::{from_no_file, sourced};

@@ -230,7 +230,7 @@ fn an_overview_skips_dress_and_says_what_each_module_is() {
 #[test]
 fn a_question_about_the_branch_gets_its_diff() {
     let question = "What changed on this branch?";
-    assert_holds(&briefing(shop(), question), &["The changes cannot be shown: "]);
+    assert_holds(&briefing(shop(), question), &["No changes to show: "]);
     let project = shop();
     let repository = git2::Repository::init(&project.root).unwrap();
     let mut index = repository.index().unwrap();

@@ -1,6 +1,7 @@
 //! What a change leaves behind: untouched uses, tests, and outdated documents.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -13,6 +14,7 @@ use crate::search::{Role, Use};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::counted;
 use crate::tools::Context;
+use crate::workspace::Document;
 
 /// For each definition, as far as there is room.
 const MAX_USES: usize = 25;
@@ -25,6 +27,9 @@ const MAX_NAMES: usize = 25;
 /// What follows a definition's name in a list.
 type Remark<'a> = &'a dyn Fn(&Reached) -> String;
 
+/// A line of a document, and what is wrong with it.
+type Finding = (Arc<Document>, u32, Sourced);
+
 /// `context` is that of the range's end.
 pub fn rows(report: &ChangeReport, room: usize, context: &Context) -> Result<Vec<Row>> {
     let reach = report.reach(&context.view, &context.index, &context.cancel)?;
@@ -34,7 +39,7 @@ pub fn rows(report: &ChangeReport, room: usize, context: &Context) -> Result<Vec
     let mut rows = untouched_uses(&breaking, room / 2);
     let left = |rows: &[Row]| room.saturating_sub(rows.iter().map(Row::bytes).sum());
     let tests = tests(&reach, left(&rows) / 2);
-    let mut closing = documents(report, left(&rows) / 4, context);
+    let mut closing = documents(report, &breaking, left(&rows) / 4, context);
     closing.extend(limits(&reach));
     let for_callers =
         left(&rows).saturating_sub(tests.iter().chain(&closing).map(Row::bytes).sum());
@@ -138,34 +143,75 @@ fn tests(reach: &Reach, room: usize) -> Vec<Row> {
     titled("Tests that name the changed definitions", rows)
 }
 
-/// What `check --since` reports of the change.
-fn documents(report: &ChangeReport, mut room: usize, context: &Context) -> Vec<Row> {
-    let Context { view, settings, cancel, .. } = context;
-    let notes = NotesFolder::new(view.roots(), &settings.notes_dir);
-    let Some(base) = &report.comparison.base else { return Vec::new() };
-    let outdated = match documents::outdated(view, &base.whole_id(), &notes, cancel) {
-        Ok(outdated) => outdated,
+/// What `check --since` reports of the change, then other mentions of what it broke.
+fn documents(
+    report: &ChangeReport,
+    breaking: &[&Reached],
+    mut room: usize,
+    context: &Context,
+) -> Vec<Row> {
+    let (mut findings, mut rows) = match checked(report, context) {
+        Ok(findings) => (findings, Vec::new()),
         Err(why) => {
-            return vec![Row::Say(from_no_file(format!("Documents were not checked: {why:#}.")))];
+            let remark = format!("`askbase check --since` failed: {why:#}.");
+            (Vec::new(), vec![Row::Say(from_no_file(remark))])
         }
     };
+    let mut known =
+        BTreeSet::from_iter(findings.iter().map(|(it, line, _)| (it.path.clone(), *line)));
+    let mentions = breaking.iter().flat_map(|it| in_documents(it));
+    findings.extend(mentions.filter(|(it, line, _)| known.insert((it.path.clone(), *line))));
 
-    let (mut rows, mut left_out) = (Vec::new(), 0_usize);
-    for checked in &outdated {
-        let Ok(document) = view.read(&checked.path) else { continue };
-        for (line, message) in checked.findings() {
-            let row = Row::Finding(document.clone(), line, from_file(&document, message));
-            if rows.is_empty() || row.bytes() <= room {
-                room = room.saturating_sub(row.bytes());
-                rows.push(row);
-            } else {
-                left_out += 1;
-            }
+    let mut left_out = 0_usize;
+    for (document, line, why) in findings {
+        let row = Row::Finding(document, line, why);
+        if rows.is_empty() || row.bytes() <= room {
+            room = room.saturating_sub(row.bytes());
+            rows.push(row);
+        } else {
+            left_out += 1;
         }
     }
-    let more = sourced!("And {} more, which `askbase check --since` lists.", left_out);
-    rows.extend((left_out > 0).then_some(Row::Say(more)));
+    rows.extend((left_out > 0).then(|| Row::Say(sourced!("And {} more.", left_out))));
     titled("Documents and notes that it outdates", rows)
+}
+
+fn checked(report: &ChangeReport, context: &Context) -> Result<Vec<Finding>> {
+    let Context { view, settings, cancel, .. } = context;
+    let Some(base) = &report.comparison.base else { return Ok(Vec::new()) };
+    let notes = NotesFolder::new(view.roots(), &settings.notes_dir);
+
+    let mut findings = Vec::new();
+    for checked in documents::outdated(view, &base.whole_id(), &notes, cancel)? {
+        let document = view.read(&checked.path)?;
+        let finding = |(line, why)| (document.clone(), line, from_file(&document, why));
+        findings.extend(checked.findings().map(finding));
+    }
+    Ok(findings)
+}
+
+/// A check passes a name that any code still holds, be it only a caller that was left behind.
+fn in_documents<'a>(it: &'a Reached) -> impl Iterator<Item = Finding> + 'a {
+    let has_namesake = it
+        .untouched
+        .lines
+        .iter()
+        .chain(&it.touched)
+        .any(|found| found.mention.syntax == Syntax::Definition);
+    let is_certain =
+        it.is_source && !it.edit.has_only_moved() && !has_namesake && it.untouched.unread == 0;
+    let as_code = [format!("`{}`", it.name), format!("{}(", it.name)];
+
+    let is_mention = move |Use { document, mention, .. }: &&Use| {
+        is_certain
+            && documents::is_document(&document.path)
+            && !documents::is_changelog(&document.path)
+            && as_code.iter().any(|code| document.line(mention.line).contains(code))
+    };
+    it.untouched.lines.iter().filter(is_mention).map(|found| {
+        let why = sourced!("Perhaps, as it names {} ({})", name(it), what(it.edit));
+        (found.document.clone(), found.mention.line, why)
+    })
 }
 
 fn limits(reach: &Reach) -> Vec<Row> {

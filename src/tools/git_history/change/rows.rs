@@ -74,6 +74,13 @@ impl Row {
     }
 }
 
+/// All of some rows, which were chosen to fit already.
+pub fn page(rows: &[Row]) -> Page {
+    let mut page = Page::new(usize::MAX);
+    print(&mut page, rows);
+    page
+}
+
 pub fn print(page: &mut Page, rows: &[Row]) {
     for row in rows {
         match row {
