@@ -32,7 +32,7 @@ pub use role::{Role, is_test_module, role, role_of_document};
 pub use shortlist::Shortlist;
 pub use spelling::in_any_style;
 pub use terms::{last_name, words};
-pub use uses::{OWN_RECEIVERS, Sought, Use, Uses, receiver};
+pub use uses::{OWN_RECEIVERS, Sought, Use, Uses, is_distinctive, receiver};
 
 fn check(cancel: &CancellationToken) -> Result<()> {
     ensure!(!cancel.is_cancelled(), "the search was cancelled");

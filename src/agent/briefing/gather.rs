@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::evidence::{Certainty, Evidence, Reader};
+use super::evidence::{Body, Certainty, Evidence, Reader};
 use super::inquiry::Inquiry;
 use super::{callers, changes, history, matches, overview, places, selection, symbols, task};
 use crate::answer::{Event, Events, Intent, Question};
@@ -73,7 +73,11 @@ fn with_matches(mut offers: Vec<Evidence>, inquiry: &Inquiry) -> Result<Evidence
     let mut all = Evidence::default();
     offers.extract_if(.., |it| it.certainty == Certainty::Sure).for_each(|it| all.take(it));
 
-    offers.insert(0, matches::offer(inquiry, &all, !offers.is_empty())?);
+    // "What could this change break?" has no word that is worth a search.
+    let has_change = all.sections.iter().any(|it| matches!(it.body, Body::Change(_)));
+    if !(has_change && changes::answers_alone(inquiry)) {
+        offers.insert(0, matches::offer(inquiry, &all, !offers.is_empty())?);
+    }
     offers.sort_by_key(|it| it.certainty);
     offers.into_iter().for_each(|it| all.take(it));
 

@@ -12,6 +12,7 @@ use crate::git::hunks::{self, Hunk, Ties};
 use crate::git::story::likeness;
 use crate::search::outline::{Definition, Kind, has_code_outline};
 use crate::search::{DefinitionInFile, is_test_module};
+use crate::text::pattern;
 use crate::workspace::Document;
 
 /// How alike a definition that vanished must be to one that appeared, to be the same one.
@@ -23,6 +24,8 @@ const MIN_RENAMED_TOKENS: usize = 15;
 const MAX_PAIRINGS: usize = 10_000;
 /// A longer new type is told member by member, as only some of it will fit.
 const MAX_JOINED_LINES: usize = 60;
+/// A new signature is few tokens, and is what breaks other code.
+const WEIGHT_OF_SIGNATURE: usize = 150;
 
 /// What a change did to one definition, or to the rest of a file.
 pub struct Edit {
@@ -248,6 +251,7 @@ fn between(old: Option<&Part>, new: Option<&Part>) -> Edit {
         // The rest of a file is mostly imports.
         _ if latest.definition.is_none() || kind == EditKind::Removed => changed.div_ceil(4),
         EditKind::Added => changed,
+        EditKind::Signature | EditKind::Renamed => changed * 3 + WEIGHT_OF_SIGNATURE,
         _ => changed * 3,
     };
     Edit {
@@ -268,9 +272,18 @@ fn hunks_between(old: Option<&Part>, new: Option<&Part>) -> Vec<Hunk> {
             .flat_map(|it| it.lines.iter().flat_map(|at| [it.document.line(*at), "\n"]))
             .collect()
     };
-    let (before, after) = (text(old), text(new));
+    let (mut before, mut after) = (text(old), text(new));
     if before == after {
         return Vec::new();
+    }
+
+    // One long field's name makes a formatter realign all the others.
+    pattern!(PADDING, r"[ \t]+");
+    if new.and_then(|it| it.definition.as_ref()).is_some_and(|it| it.kind == Kind::Struct) {
+        let [was, now] = [&before, &after].map(|it| PADDING.replace_all(it, " ").into_owned());
+        if was != now {
+            (before, after) = (was, now);
+        }
     }
 
     let mut hunks = Vec::new();

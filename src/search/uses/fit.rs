@@ -83,6 +83,11 @@ impl<'a> Ties<'a> {
             mention.holders.iter().any(|holder| Some(last_part(holder)) == it.owner());
         let names_owner = it.owner().is_some_and(|owner| self.document.text().contains(owner));
 
+        let is_private = language(file) == "go" && it.name.starts_with(char::is_lowercase);
+        if is_private && folder(file) != folder(self.document) {
+            return false;
+        }
+
         match receiver {
             // It overrides or implements the definition.
             _ if mention.syntax == Syntax::Definition => {
@@ -140,6 +145,24 @@ pub fn settle(sought: &Sought, uses: &mut Uses) {
     }
 }
 
+/// Beside a `Trees.get`, `trees.get()` is no use of `Context.get`, even in that one's package.
+pub fn yield_to_namesakes(sought: &Sought, uses: &mut Uses) {
+    let rivals = uses.lines.iter().filter(|it| it.mention.syntax == Syntax::Definition && !it.fits);
+    let rivals: Vec<_> = rivals.filter_map(|it| it.mention.holders.last().cloned()).collect();
+    let owners: Vec<_> = sought.definitions.iter().filter_map(|(_, it)| it.owner()).collect();
+
+    for it in uses.lines.iter_mut().filter(|it| it.fits && !sought.is_in_any_spelling()) {
+        let line = it.document.line(it.mention.line);
+        let is_theirs = |at| {
+            receiver(&line[..at]).is_some_and(|receiver| {
+                rivals.iter().any(|owner| is_named_after(receiver, last_part(owner)))
+                    && !owners.iter().any(|owner| is_named_after(receiver, owner))
+            })
+        };
+        it.fits = !word_starts(line, &sought.name).all(is_theirs);
+    }
+}
+
 /// The name before the `.`, `::` or `->` that ends `before`. It is empty after a bracket.
 pub fn receiver(before: &str) -> Option<&str> {
     let before = ["?.", "&.", ".", "::", "->"].iter().find_map(|sign| before.strip_suffix(sign))?;
@@ -149,7 +172,6 @@ pub fn receiver(before: &str) -> Option<&str> {
 }
 
 fn is_tied(document: &Document, file: &Document, it: &Definition) -> bool {
-    let folder = |it: &'_ Document| it.path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
     let (module, folders) = name_and_folders(&file.path);
     let has_packages = !EXPLICIT_LANGUAGES.contains(&language(file));
     let package = folders.rsplit('/').next().filter(|_| has_packages || it.owner().is_none());
@@ -164,7 +186,7 @@ fn is_tied(document: &Document, file: &Document, it: &Definition) -> bool {
 }
 
 /// A plain word such as `get` is as likely to be a library's.
-fn is_distinctive(name: &str) -> bool {
+pub fn is_distinctive(name: &str) -> bool {
     name.trim_matches('_').chars().skip(1).any(|c| c == '_' || c.is_uppercase())
 }
 
@@ -172,6 +194,10 @@ fn is_distinctive(name: &str) -> bool {
 fn is_named_after(receiver: &str, owner: &str) -> bool {
     let (receiver, owner) = (plain(receiver), plain(owner));
     receiver.ends_with(&owner) || receiver.len() > 2 && owner.ends_with(&receiver)
+}
+
+fn folder(document: &Document) -> &str {
+    document.path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 fn plain(name: &str) -> String {

@@ -12,7 +12,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
-pub use self::fit::{OWN_RECEIVERS, receiver};
+pub use self::fit::{OWN_RECEIVERS, is_distinctive, receiver};
 pub use self::found::{Use, Uses};
 pub use self::sought::Sought;
 use super::outline::mentions;
@@ -66,6 +66,7 @@ impl Index {
         }
         for (sought, uses) in sought.iter().zip(&mut all) {
             fit::settle(sought, uses);
+            fit::yield_to_namesakes(sought, uses);
             uses.lines.sort_by_cached_key(|Use { document, mention, role, fits }| {
                 (!fits, *role, mention.syntax, document.path.clone(), mention.line)
             });

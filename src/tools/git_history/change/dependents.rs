@@ -9,8 +9,8 @@ use super::definitions::what;
 use super::rows::Row;
 use crate::documents::{self, NotesFolder};
 use crate::git::{ChangeReport, EditKind, Reach, Reached};
-use crate::search::outline::Syntax;
-use crate::search::{Role, Use};
+use crate::search::outline::{Kind, Syntax};
+use crate::search::{Role, Use, is_distinctive};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::counted;
 use crate::tools::Context;
@@ -53,7 +53,13 @@ fn untouched_uses(breaking: &[&Reached], room: usize) -> Vec<Row> {
         it.untouched.lines.iter().filter(|found| it.is_at_stake(found)).collect()
     }
     fn by_name<'a>(it: &'a Reached) -> Vec<&'a Use> {
-        let all: Vec<_> = it.untouched.lines.iter().filter(|it| !it.fits && it.is_code()).collect();
+        // In a template or a script, a plain word is seldom this name.
+        let is_likely = |found: &&Use| {
+            !found.fits
+                && found.is_code()
+                && (found.mention.syntax != Syntax::Unparsed || is_distinctive(&it.name))
+        };
+        let all: Vec<_> = it.untouched.lines.iter().filter(is_likely).collect();
         if all.len() <= MAX_BY_NAME && !it.edit.has_only_moved() { all } else { Vec::new() }
     }
     let count_of_lines = |it: &Reached| it.untouched.lines.len() + it.untouched.unread;
@@ -94,7 +100,13 @@ fn callers(others: &[&Reached], room: usize) -> Vec<Row> {
         it.untouched.lines.iter().filter(is_caller)
     }
 
-    let is_wanted = |it: &&Reached| it.edit.kind == EditKind::Changed && of(it).next().is_some();
+    // A type's users are many, and a field that it has lost is sought by its own name.
+    let is_wanted = |it: &&Reached| {
+        let mut definition = it.edit.definition.iter();
+        it.edit.kind == EditKind::Changed
+            && definition.any(|it| it.is_function() || it.kind == Kind::Constant)
+            && of(it).next().is_some()
+    };
     let called: Vec<_> = others.iter().copied().filter(is_wanted).collect();
     let count = |it: &Reached| counted(of(it).count(), "use");
     let entry = |it: &Reached, limit| {
@@ -209,7 +221,7 @@ fn in_documents<'a>(it: &'a Reached) -> impl Iterator<Item = Finding> + 'a {
             && as_code.iter().any(|code| document.line(mention.line).contains(code))
     };
     it.untouched.lines.iter().filter(is_mention).map(|found| {
-        let why = sourced!("Perhaps, as it names {} ({})", name(it), what(it.edit));
+        let why = sourced!("may be outdated by {} ({})", name(it), what(it.edit));
         (found.document.clone(), found.mention.line, why)
     })
 }
@@ -260,8 +272,8 @@ fn entry(line: Sourced, uses: Vec<&Use>) -> Vec<Row> {
 
 fn names(lead: &'static str, all: &[&Reached], remark: Remark) -> Option<Row> {
     let with_remark = |it: &&Reached| match remark(it) {
-        remark if remark.is_empty() => name(it),
-        remark => sourced!("{} ({})", name(it), from_no_file(remark)),
+        remark if remark.is_empty() => name_sought(it),
+        remark => sourced!("{} ({})", name_sought(it), from_no_file(remark)),
     };
     let mut names: Vec<_> = all.iter().take(MAX_NAMES).map(with_remark).collect();
     names.dedup();
@@ -272,6 +284,14 @@ fn names(lead: &'static str, all: &[&Reached], remark: Remark) -> Option<Row> {
 fn name(Reached { edit, .. }: &Reached) -> Sourced {
     let name = edit.definition.as_ref().map(|it| it.short_name(&edit.document().path));
     from_file(edit.document(), format!("`{}`", name.unwrap_or_default()))
+}
+
+/// Code that was left behind holds the old name of what was renamed.
+fn name_sought(it: &Reached) -> Sourced {
+    match it.edit.before.as_ref().filter(|_| it.edit.kind == EditKind::Renamed) {
+        Some((file, was)) => from_file(file, format!("`{}`", was.short_name(&file.path))),
+        None => name(it),
+    }
 }
 
 fn titled(title: &'static str, mut rows: Vec<Row>) -> Vec<Row> {
