@@ -14,7 +14,7 @@ use memchr::memmem::Finder;
 use super::pair::{DiffSide, FilePair};
 use super::repo::MAX_BLOB_BYTES;
 use super::{Commit, HistoryError, Repo};
-use crate::workspace::{CommitTree, Document, FileError, Hidden, View, abbreviated};
+use crate::workspace::{CommitTree, Document, FileError, Hidden, View, abbreviated, is_same_entry};
 
 impl Repo<'_> {
     /// The workspace path of a version that may be shown.
@@ -71,7 +71,7 @@ impl Repo<'_> {
         let rules = self.rules_of(file)?;
         match rules.as_deref().unwrap_or(self.view).locate(&disk.to_string_lossy()) {
             // Behind a link, the policy has judged some other file.
-            Ok(place) if file.is_link || place.disk != disk => Err(link()),
+            Ok(place) if file.is_link || !is_same_entry(&disk, &place.disk) => Err(link()),
             Ok(place) if place.read_only => Err(hidden(Hidden::Ignored)),
             Ok(place) => Ok(place.path),
             Err(FileError::Hidden(_, why)) => Err(hidden(why)),

@@ -13,7 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_util::sync::CancellationToken;
 
 use super::{Commit, HistoryError};
-use crate::workspace::{Decoded, GitConfig, Root, View, open_repository, with_slashes};
+use crate::workspace::{
+    Decoded, GitConfig, Root, View, normal_path, open_repository, with_slashes,
+};
 
 /// One diff cannot be interrupted, so its input is bounded.
 pub(super) const MAX_BLOB_BYTES: usize = 8 << 20;
@@ -97,7 +99,7 @@ impl<'v> Repo<'v> {
             .with_context(|| format!("{named} is not in a git repository, so it has no history"))?;
         let git = open_repository(top)?;
         let is_bare = view.root_of(top).is_some_and(Root::is_bare);
-        let work_tree = git.workdir().and_then(|folder| dunce::canonicalize(folder).ok());
+        let work_tree = git.workdir().and_then(|folder| normal_path(folder).ok());
         if !is_bare && work_tree.as_deref() != Some(top) {
             bail!("this repository's work tree is elsewhere (core.worktree or core.bare is set)");
         }

@@ -3,32 +3,41 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use parking_lot::Mutex;
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use regex::Captures;
 use tower_lsp_server::ls_types::Uri;
 
+use crate::service::{URL_ESCAPED, file_url, path_of_url, real_path};
 use crate::text::pattern;
-
-/// Parentheses are escaped too, so that a URI can stand in a Markdown link.
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 const VERSION_PREFIX: &str = "askbase-version://";
 
-/// The file that a URI names. `None` for another scheme, and for Neovim's unnamed `file://`.
-pub fn to_path(uri: &Uri) -> Option<PathBuf> {
-    decode(uri.as_str(), cfg!(windows)).map(PathBuf::from)
+/// The real path of each of the editor's folders, and its name for it. A process has one editor.
+static FOLDERS: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
+
+/// An editor that came by a link or a mapped drive takes the real paths for other files, outside
+/// its folders. So it is given its own names.
+pub fn name_files_below(folders: &[PathBuf]) {
+    let named = folders.iter().filter_map(|folder| Some((real_path(folder)?, folder.clone())));
+    *FOLDERS.lock() = named.collect();
 }
 
-/// The URI of an absolute path.
+pub fn to_path(uri: &Uri) -> Option<PathBuf> {
+    path_of_url(uri.as_str())
+}
+
+/// The URI of a real path.
 pub fn from_path(path: &Path) -> Uri {
-    let uri = encode(&path.to_string_lossy(), cfg!(windows));
+    let below = |(real, named): &(_, PathBuf)| Some(named.join(path.strip_prefix(real).ok()?));
+    let named = FOLDERS.lock().iter().find_map(below);
+    let uri = file_url(named.as_deref().unwrap_or(path));
     uri.parse().expect("everything but slashes and unreserved characters is escaped")
 }
 
 /// The URI of a workspace path at a commit.
 pub fn from_version(commit: &str, path: &str) -> Uri {
-    let [commit, path] = [commit, path].map(|part| utf8_percent_encode(part, ESCAPED));
+    let [commit, path] = [commit, path].map(|part| utf8_percent_encode(part, URL_ESCAPED));
     let uri = format!("{VERSION_PREFIX}{commit}/{path}");
     uri.parse().expect("everything but slashes and unreserved characters is escaped")
 }
@@ -46,79 +55,14 @@ pub fn repair(uri: &str) -> Cow<'_, str> {
         return uri.into();
     }
     RAW.replace_all(uri, |found: &Captures| match found.get(1) {
-        Some(raw) => utf8_percent_encode(raw.as_str(), ESCAPED).to_string(),
+        Some(raw) => utf8_percent_encode(raw.as_str(), URL_ESCAPED).to_string(),
         None => found[0].to_owned(),
     })
-}
-
-fn decode(uri: &str, windows: bool) -> Option<String> {
-    let (_, rest) =
-        uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
-    let (host, path) = match rest.strip_prefix("//") {
-        Some(rest) => rest.split_at(rest.find('/')?),
-        None => ("", rest),
-    };
-    let path = percent_decode_str(path).decode_utf8().ok().filter(|path| path.starts_with('/'))?;
-    let is_local = host.is_empty() || host == "localhost";
-    match (windows, is_local) {
-        (false, true) => Some(path.into_owned()),
-        (false, false) => None,
-        (true, false) => Some(format!("//{host}{path}").replace('/', "\\")),
-        // VS Code sends `c%3A` where others send `C:`, and both must name one buffer.
-        (true, true) => {
-            let (drive, rest) = path[1..].split_once(':')?;
-            Some(format!("{}:{}", drive.to_ascii_uppercase(), rest.replace('/', "\\")))
-        }
-    }
-}
-
-fn encode(path: &str, windows: bool) -> String {
-    let escape = |path: &str| utf8_percent_encode(path, ESCAPED).to_string();
-    if !windows {
-        return format!("file://{}", escape(path));
-    }
-    let path = path.replace('\\', "/");
-    match path.split_once(':') {
-        Some((drive, rest)) => format!("file:///{}:{}", escape(drive), escape(rest)),
-        None => format!("file:{}", escape(&path)),
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_spelling_of_a_drive_is_one_path() {
-        for uri in
-            ["file:///c%3A/My%20Code/a.rs", "file:///C:/My%20Code/a.rs", "file:/c%3a/My Code/a.rs"]
-        {
-            assert_eq!(decode(uri, true).unwrap(), r"C:\My Code\a.rs");
-        }
-        assert_eq!(encode(r"C:\My Code\a.rs", true), "file:///C:/My%20Code/a.rs");
-    }
-
-    #[test]
-    fn a_share_is_a_host_on_windows_only() {
-        assert_eq!(decode("file://nas/code/a.rs", true).unwrap(), r"\\nas\code\a.rs");
-        assert_eq!(encode(r"\\nas\code\a.rs", true), "file://nas/code/a.rs");
-        assert_eq!(decode("file://nas/code/a.rs", false), None);
-    }
-
-    #[test]
-    fn odd_names_survive_a_round_trip() {
-        let path = "/w/app/[id]/(a) 100%#?é😀.txt";
-        let uri = encode(path, false);
-        assert!(uri.parse::<Uri>().is_ok() && !uri.contains(['(', ')', ' ']));
-        assert_eq!(decode(&uri, false).unwrap(), path);
-    }
-
-    #[test]
-    fn what_is_no_file_has_no_path() {
-        for uri in ["untitled:Untitled-1", "file://", "file:a.rs", "git:/w/a.rs", "file:///%FF"] {
-            assert_eq!(decode(uri, false), None, "{uri}");
-        }
-    }
 
     #[test]
     fn raw_characters_are_escaped_once() {

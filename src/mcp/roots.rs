@@ -11,7 +11,8 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer};
-use url::Url;
+
+use crate::service::path_of_url;
 
 /// A client that offers roots and then gives none must not hold a call up.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -55,6 +56,5 @@ fn offers_roots(capabilities: &ClientCapabilities) -> bool {
 }
 
 fn folders(listed: ListRootsResult) -> Vec<PathBuf> {
-    let urls = listed.roots.iter().filter_map(|root| Url::parse(&root.uri).ok());
-    urls.filter(|url| url.scheme() == "file").filter_map(|url| url.to_file_path().ok()).collect()
+    listed.roots.iter().filter_map(|root| path_of_url(&root.uri)).collect()
 }

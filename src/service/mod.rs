@@ -47,7 +47,10 @@ pub use crate::search::{Budget, Completion, CompletionKind, Query};
 use crate::store::Store;
 pub use crate::store::{Busy, threads_file};
 use crate::tools::{Context, Version, Versions};
-pub use crate::workspace::{Buffers, has_cr_lines, implied_root, is_too_broad, real_path};
+pub use crate::workspace::{
+    Buffers, URL_ESCAPED, file_url, has_cr_lines, implied_root, is_too_broad, path_of_url,
+    real_path,
+};
 use crate::workspace::{View, Workspace};
 
 pub const MAX_QUESTION_BYTES: usize = 100 * 1024;

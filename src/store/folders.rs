@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rusqlite::{Connection, Row, params};
 
 use super::fingerprint::Fingerprint;
-use crate::workspace::git_dirs;
+use crate::workspace::{git_dirs, normal_path};
 
 pub type FolderId = i64;
 
@@ -34,7 +34,7 @@ impl Folders {
     /// Identifies the top of a work tree, or of a project without git, and records where it is now.
     pub fn work_tree(&mut self, db: &Connection, top: &Path) -> Result<FolderId> {
         let (own_git_dir, shared_git_dir) = git_dirs(top);
-        let repository = dunce::canonicalize(shared_git_dir)
+        let repository = normal_path(&shared_git_dir)
             .and_then(|git_dir| Fingerprint::of(&git_dir, Some(&git_dir)))
             .ok()
             .map(|fingerprint| self.identify(db, fingerprint, None))

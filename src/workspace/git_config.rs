@@ -9,6 +9,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use globset::GlobBuilder;
 
+use super::normal_path::normal_path;
 use super::paths::with_slashes;
 
 /// Git's own limit, which ends a circle of includes.
@@ -132,22 +133,22 @@ impl ConfigReader<'_> {
     /// The git directory's real path, and its path through any link that the shell came by.
     fn git_dir_names(&self) -> impl Iterator<Item = String> {
         let shell_folder = PathBuf::from(env::var_os("PWD").unwrap_or_default());
-        let real = dunce::canonicalize(self.git_dir).ok();
+        let real = normal_path(self.git_dir).ok();
         let mut spellings = shell_folder.ancestors().map(|folder| folder.join(".git"));
-        let linked = spellings.find(|path| dunce::canonicalize(path).ok() == real);
+        let linked = spellings.find(|path| normal_path(path).ok() == real);
         real.into_iter().chain(linked).map(|path| with_slashes(&path))
     }
 }
 
 fn git_dir_pattern(pattern: &str, file: &Path) -> String {
     let below = |folder: &Path, rest: &str| {
-        let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+        let real = normal_path(folder).unwrap_or_else(|_| folder.to_owned());
         format!("{}/{rest}", globset::escape(&with_slashes(&real)))
     };
     match pattern.split_once('/') {
         Some(("~", rest)) => below(&expand_home("~/"), rest),
         Some((".", rest)) => {
-            let real = dunce::canonicalize(file).unwrap_or_default();
+            let real = normal_path(file).unwrap_or_default();
             below(real.parent().unwrap_or(file), rest)
         }
         _ if Path::new(pattern).has_root() => pattern.to_owned(),

@@ -16,6 +16,7 @@ mod git_config;
 mod git_index;
 mod listing;
 mod locate;
+mod normal_path;
 pub mod notebook;
 mod objects;
 mod original;
@@ -41,9 +42,12 @@ pub use error::{FileError, Hidden};
 pub use file_names::FileNames;
 pub use git_config::GitConfig;
 pub use listing::{FileEntry, Listing, MAX_FILES, Skip, Skipped, Stamp};
+pub use normal_path::{URL_ESCAPED, file_url, normal_path, path_of_url};
 pub use objects::{Blobs, MISSING_OBJECTS, abbreviated, open_repository};
 pub use original::{Format, Original};
-pub use paths::{complete_path, ends_with_path, is_too_broad, real_path, with_slashes, work_tree};
+pub use paths::{
+    complete_path, ends_with_path, is_same_entry, is_too_broad, real_path, with_slashes, work_tree,
+};
 pub use repository::git_dirs;
 pub use roots::{Root, implied_root, key_of_roots};
 pub use view::{Place, View};

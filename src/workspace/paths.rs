@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::normal_path::normal_path;
+
 /// No file system takes a longer path, and judging one costs a step for each folder.
 pub(super) const MAX_PATH_BYTES: usize = 4096;
 
@@ -16,7 +18,7 @@ pub fn work_tree(folder: &Path) -> Option<&Path> {
 
 /// Whether a folder is `/` or the home folder, which hold far more than one project.
 pub fn is_too_broad(folder: &Path) -> bool {
-    let real = |path: &Path| dunce::canonicalize(path).ok();
+    let real = |path: &Path| normal_path(path).ok();
     let home = etcetera::home_dir().ok().and_then(|home| real(&home));
     real(folder).is_some_and(|folder| folder.parent().is_none() || Some(folder) == home)
 }
@@ -25,7 +27,7 @@ pub fn is_too_broad(folder: &Path) -> bool {
 /// the path leads, as for a dangling link.
 pub fn real_path(path: &Path) -> Option<PathBuf> {
     let existing = path.ancestors().find(|part| fs::symlink_metadata(part).is_ok())?;
-    let mut real = dunce::canonicalize(existing).ok()?;
+    let mut real = normal_path(existing).ok()?;
     for part in path.strip_prefix(existing).ok()?.components() {
         match part {
             Component::Normal(name) => real.push(name),
@@ -33,6 +35,13 @@ pub fn real_path(path: &Path) -> Option<PathBuf> {
         }
     }
     Some(real)
+}
+
+/// Whether a path and its real path differ only in spelling, as where the disk ignores case, and
+/// not by a link.
+pub fn is_same_entry(named: &Path, real: &Path) -> bool {
+    let folded = |path: &Path| composed(&with_slashes(path)).to_lowercase();
+    named == real || folded(named) == folded(real) && !named.ancestors().any(Path::is_symlink)
 }
 
 /// Resolves `.` and `..` by the names alone, as if the path had no link in it.
@@ -84,4 +93,24 @@ pub fn folders_down<'a>(top: &Path, bottom: &'a Path) -> Vec<&'a Path> {
     let mut folders: Vec<_> = bottom.ancestors().take_while(|it| it.starts_with(top)).collect();
     folders.reverse();
     folders
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_case_or_accent_is_no_link() {
+        let scratch = tempfile::tempdir().unwrap();
+        let top = normal_path(scratch.path()).unwrap();
+        let same = |named: &str, real: &str| is_same_entry(&top.join(named), &top.join(real));
+
+        assert!(same("Src/Pool.py", "src/pool.py") && same("Été.py", "e\u{301}te\u{301}.py"));
+        assert!(!same("pool.py", "src/pool.py") && !same("SECRET~1.PY", "secret_keys.py"));
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::symlink("lib", top.join("Lib")).unwrap();
+            assert!(!same("Lib/a.py", "lib/a.py"));
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::normal_path::normal_path;
 use super::paths::{is_too_broad, with_slashes, work_tree};
 use super::policy::Policy;
 use super::{CommitTree, open_repository};
@@ -64,7 +65,7 @@ pub(super) fn open(folders: &[PathBuf], settings: &Settings) -> Result<Vec<Root>
     let mut roots: Vec<Root> = Vec::new();
     for folder in folders {
         let missing = || format!("cannot open the root {}", folder.display());
-        let path = dunce::canonicalize(folder).with_context(missing)?;
+        let path = normal_path(folder).with_context(missing)?;
         if !path.is_dir() {
             bail!("the root {} is not a folder", folder.display());
         }

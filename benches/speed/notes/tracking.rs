@@ -106,7 +106,8 @@ impl Change {
 }
 
 fn git_changes(project: &Project, earlier: &Path, later: &Path) -> HashMap<String, Change> {
-    let [earlier, later] = [earlier, later].map(|tree| dunce::canonicalize(tree).unwrap());
+    let [earlier, later] =
+        [earlier, later].map(|tree| askbase::workspace::normal_path(tree).unwrap());
     let mut git = project.program("git");
     let output = git
         .args(["diff", "--no-index", "-M", "-l0", "-U0"])

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use console::{Style, Term, style};
 use tokio_util::sync::CancellationToken;
-use url::Url;
 
 use super::words::{hanging, linked, styled, unbreakable, wrap};
 use super::{code, markdown, sources};
@@ -12,8 +11,8 @@ use crate::answer::{Answer, AnswerKind};
 use crate::cli::common::numbered;
 use crate::cli::print::doubt;
 use crate::markdown::sanitize::{Cite, sanitize};
-use crate::service::Service;
 use crate::service::display::LiveAnswer;
+use crate::service::{Service, file_url};
 use crate::text::{one_line, printable};
 
 /// Longer lines are hard to follow.
@@ -28,7 +27,7 @@ pub fn answer(service: &Service, answer: Answer) -> [String; 2] {
 /// The same for one that is at today's lines already, or that was made of a note.
 pub fn live_answer(service: &Service, live: &LiveAnswer) -> [String; 2] {
     let (answer, width) = (&live.answer, width_of(&Term::stdout()));
-    let cites = live.panel_cites(supports_hyperlinks::supports_hyperlinks().then_some(file_url));
+    let cites = live.panel_cites(supports_hyperlinks::supports_hyperlinks().then_some(line_url));
 
     let (mut body, remarks) = (text(answer, &cites, width), remarks(live, width));
     if !remarks.is_empty() {
@@ -106,6 +105,6 @@ fn remarks(LiveAnswer { answer, note, .. }: &LiveAnswer, width: usize) -> Vec<St
     doubts.chain(warnings).chain(links).flat_map(lines).collect()
 }
 
-fn file_url(file: &Path, line: u32) -> String {
-    Url::from_file_path(file).map(|url| format!("{url}#{line}")).unwrap_or_default()
+fn line_url(file: &Path, line: u32) -> String {
+    format!("{}#{line}", file_url(file))
 }

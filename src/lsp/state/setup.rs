@@ -12,6 +12,7 @@ use tower_lsp_server::ls_types::MessageType;
 use crate::config::{Settings, Sources};
 use crate::lsp::editor_model::EditorModels;
 use crate::lsp::error::describe;
+use crate::lsp::uri;
 use crate::service::{Buffers, Service, is_too_broad};
 
 #[derive(Default)]
@@ -54,6 +55,8 @@ impl Setup {
     /// is kept with its index. Nothing is scanned.
     pub fn reload(&mut self, buffers: Buffers) -> bool {
         let roots = self.usable_roots();
+        uri::name_files_below(&roots);
+
         let Inputs { section: editor, picker, .. } = self.inputs.clone();
         let sources = Sources { editor, picker, roots: &roots, ..Default::default() };
         let settings = Settings::load(sources);

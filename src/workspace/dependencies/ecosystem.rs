@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::workspace::normal_path;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Package {
     pub name: String,
@@ -39,7 +41,7 @@ impl Package {
 }
 
 pub fn real(path: &Path) -> Option<PathBuf> {
-    dunce::canonicalize(path).ok()
+    normal_path(path).ok()
 }
 
 /// `folder/relative` with its links resolved, if that exists and is still below `folder`.

@@ -178,3 +178,18 @@ fn an_idle_server_does_not_poll() {
     };
     assert!((0..30).any(is_quiet));
 }
+
+/// A mapped drive is the same case on Windows.
+#[cfg(unix)]
+#[test]
+fn an_editor_that_came_by_a_link_gets_its_own_names_back() {
+    let (project, _model) = super::scripted([super::cites_the_timeout()]);
+    let linked = project.home.join("linked");
+    std::os::unix::fs::symlink(&project.root, &linked).unwrap();
+    let mut client = Client::start(project.command(&["lsp"]), Client::init(&[&linked]));
+
+    let answer = client.command("askbase.ask", json!({"question": super::QUESTION})).unwrap();
+    let cited = json!({"thread": answer["thread"], "citation": 0});
+    let place = client.command("askbase.open", cited).unwrap();
+    assert_eq!(place["uri"], uri(&linked.join("src/config.py")));
+}

@@ -31,7 +31,7 @@ pub struct Project {
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let scratch = TempDir::new().unwrap();
-        let top = dunce::canonicalize(scratch.path()).unwrap();
+        let top = askbase::workspace::normal_path(scratch.path()).unwrap();
         let (root, home) = (top.join("project"), top.join("home"));
         fs::create_dir(&root).unwrap();
         fs::create_dir(&home).unwrap();
