@@ -16,7 +16,8 @@ use super::fault::{Cause, Fault, MAX_ERROR_BYTES};
 use super::http;
 use super::wire::{self, Protocol, RawReply, ReplyProgress};
 
-const ANTHROPIC_VERSION: &str = "2026-10-21";
+/// Every host serves this one. Bedrock refuses the newer for its older models.
+const ANTHROPIC_VERSION: &str = "2023-06-01";
 
 /// Once text flows, the server may be silent for a third of the time limit (the usual one, or the
 /// user's if that is shorter). The rest is left for another attempt.

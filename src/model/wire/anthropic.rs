@@ -11,7 +11,7 @@ use crate::model::json::text_of;
 use crate::model::{Ending, Message, ToolCall, ToolResult, Turn};
 
 pub(super) fn body(request: WireRequest<'_>) -> Value {
-    let WireRequest { system, tools, strict_tools, .. } = request;
+    let WireRequest { system, tools, .. } = request;
     let cached = Value::from(request.marks_cache.then(cache_mark));
     let system = object([
         ("type", "text".into()),
@@ -19,12 +19,12 @@ pub(super) fn body(request: WireRequest<'_>) -> Value {
         ("cache_control", cached.clone()),
     ]);
     let forbids_calls = !request.may_call && !tools.is_empty();
+    // Not `strict`, in which Claude cannot go back to an optional argument that it has skipped.
     let tools = tool_list(tools, |tool| {
         object([
             ("name", json!(tool.name)),
             ("description", json!(tool.description)),
             ("input_schema", tool.schema.clone()),
-            ("strict", strict_tools.then_some(true).into()),
         ])
     });
 

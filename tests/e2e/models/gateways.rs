@@ -16,15 +16,26 @@ fn write_user_settings(project: &Project, text: &str) {
 fn headers_are_sent_and_the_key_goes_in_the_header_that_is_named() {
     on_every_protocol(|protocol| {
         let model = FakeModel::script([says(ANSWER)]).speaking(protocol);
-        let headers = "X-Team: search: core\r\n\nanthropic-version:2023-06-01\n";
+        let headers = "X-Team: search: core\r\n\nanthropic-version:2026-10-21\n";
         let settings = [("ASKBASE_HEADERS", headers), ("ASKBASE_API_KEY_HEADER", "api-key")];
         assert_answered(&project(&model).with_env(settings).ask(QUESTION));
 
         let request = model.request(0);
         let sent = ["x-team", "anthropic-version", "api-key", "authorization"];
-        let expected = [Some("search: core"), Some("2023-06-01"), Some(KEY), None];
+        let expected = [Some("search: core"), Some("2026-10-21"), Some(KEY), None];
         assert_eq!(sent.map(|name| request.header(name)), expected);
     });
+}
+
+#[test]
+fn claude_gets_the_version_that_every_host_serves_and_no_strict_tool() {
+    let (answer, model) = ask(Protocol::Anthropic, [says(ANSWER)]);
+    assert_answered(&answer);
+
+    let request = model.request(0);
+    assert_eq!(request.header("anthropic-version"), Some("2023-06-01"));
+    let tools = request.body["tools"].as_array().unwrap();
+    assert!(!tools.is_empty() && tools.iter().all(|tool| tool.get("strict").is_none()));
 }
 
 #[test]

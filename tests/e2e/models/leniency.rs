@@ -141,7 +141,6 @@ fn an_optional_part_that_is_refused_is_left_out() {
             400,
             "cache_control: Extra inputs are not permitted",
         ),
-        (Anthropic, "/tools/0/strict", 400, "Schema is too complex for compilation."),
         (Anthropic, "/output_config", 400, "This model does not support the effort parameter."),
         (Responses, "/include", 400, "Encrypted content is not supported with this model."),
         (Responses, "/reasoning", 400, "Unsupported parameter: 'reasoning.effort'"),
