@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::ecosystem::{Package, read_manifest, real_within, unlinked};
+use super::ecosystem::{Package, read_manifest, real_within};
+use super::links::own_store;
 use super::locked::{Locked, LockedPackage, is_plain};
 
 pub fn packages(projects: &[PathBuf]) -> Locked {
@@ -21,7 +22,8 @@ fn entries(project: &Path) -> Vec<LockedPackage> {
         |folder: &Path, file| serde_json::from_str::<Value>(&read_manifest(folder, file)?).ok();
     let manifest = read(project, "composer.json").unwrap_or_default();
     let vendor = manifest["config"]["vendor-dir"].as_str().unwrap_or("vendor");
-    let vendor = unlinked(project.join(vendor)).filter(|it| it.starts_with(project));
+    let vendor = Some(project.join(vendor)).filter(|it| it.starts_with(project));
+    let vendor = vendor.as_deref().and_then(own_store);
 
     let installed = vendor.as_ref().and_then(|it| read(it, "composer/installed.json"));
     let vendor = vendor.filter(|_| installed.is_some());

@@ -49,11 +49,6 @@ pub fn real_within(folder: &Path, relative: impl AsRef<Path>) -> Option<PathBuf>
     real(&folder.join(relative)).filter(|path| path.starts_with(folder) && path != folder)
 }
 
-/// A project's own store, unless it is a link, which would open whatever it points at.
-pub fn unlinked(folder: PathBuf) -> Option<PathBuf> {
-    real(&folder).filter(|real| *real == folder)
-}
-
 /// The paths that fit a pattern, in which a part that starts with `*` is any name that ends so.
 pub fn matching(pattern: &Path) -> Vec<PathBuf> {
     pattern.iter().fold(vec![PathBuf::new()], |folders, part| {

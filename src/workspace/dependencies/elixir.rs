@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::ecosystem::{Package, modules_in_lib, read_manifest, real_within, unlinked};
+use super::ecosystem::{Package, modules_in_lib, read_manifest, real_within};
+use super::links::own_store;
 use super::locked::{Locked, LockedPackage};
 use crate::text::pattern;
 
@@ -23,7 +24,7 @@ fn entries(project: &Path) -> Vec<LockedPackage> {
     pattern!(INSTALLED_VERSION, r#"(?-u)\{<<"version">>,\s*<<"([\w.+-]+)">>\}"#);
 
     let Some(lock) = read_manifest(project, "mix.lock") else { return Vec::new() };
-    let deps = unlinked(project.join("deps"));
+    let deps = own_store(&project.join("deps"));
     let entry = |found: regex::Captures<'_>| {
         let (_, [name, locked_version]) = found.extract();
         let paths = Vec::from_iter(deps.as_ref().and_then(|deps| real_within(deps, name)));

@@ -1,15 +1,14 @@
 //! The modules that `go.mod` requires, in Go's module cache.
 
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use super::ecosystem::{Package, read_manifest, real, real_within};
 use super::locked::{Locked, LockedPackage, is_plain};
 use super::user::UserFolders;
 
 pub fn modules(projects: &[PathBuf], user: &UserFolders) -> Locked {
-    let go_path = user.listed_by("GOPATH").into_iter().next().or_else(|| user.in_home("go"));
-    let cache = user.named_by("GOMODCACHE").or(go_path.map(|path| path.join("pkg/mod")));
-    let cache = cache.as_deref().and_then(real);
+    let cache = module_cache(user).as_deref().and_then(real);
 
     let manifests = projects.iter().filter_map(|project| read_manifest(project, "go.mod"));
     Locked {
@@ -18,6 +17,19 @@ pub fn modules(projects: &[PathBuf], user: &UserFolders) -> Locked {
         no_source: "is in go.mod but not in the module cache: run `go mod download`, or if go.mod \
                     replaces it with a folder, open that folder",
     }
+}
+
+/// A variable counts before what `go env -w` has saved.
+fn module_cache(user: &UserFolders) -> Option<PathBuf> {
+    let file = user.named_by("GOENV").or_else(|| Some(user.system_config()?.join("go/env")));
+    let saved = file.and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default();
+    let setting = |name: &str| {
+        let value = saved.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='));
+        user.named_by(name).or(value.filter(|it| !it.is_empty()).map(PathBuf::from))
+    };
+
+    let go_path = setting("GOPATH").and_then(|list| env::split_paths(&list).next());
+    setting("GOMODCACHE").or_else(|| Some(go_path.or(user.in_home("go"))?.join("pkg/mod")))
 }
 
 fn entries(manifest: &str, cache: Option<&Path>) -> Vec<LockedPackage> {

@@ -15,6 +15,7 @@ mod files;
 mod go;
 mod imports;
 mod jvm;
+mod links;
 mod locked;
 mod node;
 mod projects;
@@ -41,6 +42,7 @@ use user::UserFolders;
 pub struct Dependencies {
     roots: Vec<PathBuf>,
     user: UserFolders,
+    projects: OnceLock<Vec<PathBuf>>,
     ecosystems: OnceLock<[(ImportSyntax, Box<dyn Ecosystem>); 8]>,
 }
 
@@ -64,7 +66,7 @@ impl Dependencies {
     /// `roots` have their links resolved.
     pub fn new(roots: Vec<PathBuf>) -> Self {
         let user = UserFolders(Box::new(|name| std::env::var_os(name)));
-        Self { roots, user, ecosystems: OnceLock::new() }
+        Self { roots, user, projects: OnceLock::new(), ecosystems: OnceLock::new() }
     }
 
     /// Whether a path, with its links resolved, lies in an installed dependency.
@@ -83,6 +85,14 @@ impl Dependencies {
         let mut known = self.known(|_, ecosystem| ecosystem.packages(name));
         if known.is_empty() {
             known = self.known(|_, ecosystem| ecosystem.providers(name));
+        }
+        if known.is_empty()
+            && let Some(link) = self.projects().iter().find_map(|it| links::unfollowed(it))
+        {
+            bail!(
+                "`{name}` was not found, but may be in `{link}`, which is a link. A link is followed \
+                 only in a git work tree that does not track it, and only to a store of its own kind"
+            );
         }
         ensure!(
             !known.is_empty(),
@@ -142,9 +152,13 @@ impl Dependencies {
         known
     }
 
+    fn projects(&self) -> &[PathBuf] {
+        self.projects.get_or_init(|| projects::find(&self.roots))
+    }
+
     fn ecosystems(&self) -> impl Iterator<Item = (ImportSyntax, &dyn Ecosystem)> {
         let all = self.ecosystems.get_or_init(|| {
-            let (projects, user) = (&projects::find(&self.roots), &self.user);
+            let (projects, user) = (self.projects(), &self.user);
             [
                 (ImportSyntax::Python, Box::new(python::Environments::new(projects, user))),
                 (ImportSyntax::JavaScript, Box::new(node::Modules::new(projects))),

@@ -3,9 +3,6 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// Deep enough for `packages/web/package.json`.
-const MAX_MANIFEST_DEPTH: usize = 3;
-
 const MANIFESTS: [&str; 14] = [
     "Cargo.toml",
     "go.mod",
@@ -42,19 +39,19 @@ fn above(root: &Path) -> Vec<PathBuf> {
     ancestors.skip(1).take(top).map(Path::to_path_buf).collect()
 }
 
-fn below(root: &Path) -> impl Iterator<Item = PathBuf> {
+fn below(root: &Path) -> Vec<PathBuf> {
     let is_store = |entry: &ignore::DirEntry| match entry.file_name().to_str() {
         Some("deps") => entry.path().with_file_name("mix.exs").exists(),
         name => name == Some("node_modules"),
     };
-    ignore::WalkBuilder::new(root)
-        .max_depth(Some(MAX_MANIFEST_DEPTH))
-        .parents(false)
-        .require_git(false)
-        .filter_entry(move |entry| !is_store(entry))
-        .sort_by_file_name(Ord::cmp)
-        .build()
-        .flatten()
-        .filter(|entry| MANIFESTS.iter().any(|name| entry.file_name() == *name))
-        .filter_map(|entry| entry.path().parent().map(Path::to_path_buf))
+    let mut walk = ignore::WalkBuilder::new(root);
+    walk.parents(false).require_git(false).filter_entry(move |entry| !is_store(entry));
+
+    let is_manifest =
+        |entry: &ignore::DirEntry| MANIFESTS.iter().any(|it| entry.file_name() == *it);
+    let manifests = walk.build().flatten().filter(is_manifest);
+    let mut folders: Vec<_> =
+        manifests.filter_map(|it| Some(it.path().parent()?.to_owned())).collect();
+    folders.sort_by_cached_key(|folder| (folder.iter().count(), folder.clone()));
+    folders
 }

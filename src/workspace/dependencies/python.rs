@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::ecosystem::{Ecosystem, Package, names_in, read_manifest, real, real_within};
+use super::links::own_environment;
 use super::user::UserFolders;
 
 pub struct Environments {
@@ -14,14 +15,8 @@ impl Environments {
     /// The environments in the projects' folders, and the one that the user has activated.
     pub fn new(projects: &[PathBuf], user: &UserFolders) -> Self {
         let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].iter().find_map(|it| user.named_by(it));
-        let is_environment = |folder: &PathBuf| {
-            folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
-        };
         let own = projects.iter().flat_map(|project| {
-            let children = names_in(project).into_iter();
-            children
-                .filter(|name| is_environment(&project.join(name)))
-                .filter_map(|name| real_within(project, name))
+            names_in(project).into_iter().filter_map(|name| own_environment(project, &name))
         });
         let environments = own.chain(active.as_deref().and_then(real));
         Self { site_packages: environments.flat_map(|it| site_packages(&it)).collect() }

@@ -24,6 +24,7 @@ impl Machine {
         let variable = move |name: &str| match name {
             "CARGO_HOME" => Some(top.join("cargo").into()),
             "GOPATH" => Some(top.join("go").into()),
+            "GOENV" => Some(top.join("go-env").into()),
             "VIRTUAL_ENV" => Some(top.join("active").into()),
             _ => None,
         };
@@ -156,6 +157,46 @@ fn links_are_followed_only_within_a_store() {
     assert_eq!(machine.frame("node_modules/door/package.json"), "");
     assert!(!machine.holds("private/package.json"));
     assert!(!machine.holds("private/lib/python3/site-packages/a.py"));
+}
+
+#[test]
+fn a_package_at_any_depth_has_its_own_dependencies() {
+    let machine = Machine::with(&[
+        ("work/a/b/c/d/package.json", "{}"),
+        ("work/a/b/c/d/node_modules/ms/package.json", r#"{"version": "2.0.0"}"#),
+        ("work/node_modules/ms/package.json", r#"{"version": "1.0.0"}"#),
+    ]);
+    assert!(machine.find("ms").ends_with("ask for one of ms@1.0.0, ms@2.0.0"));
+    assert_eq!(machine.find("ms@2.0.0"), "ms@2.0.0 work/a/b/c/d/node_modules/ms");
+}
+
+#[cfg(unix)]
+#[test]
+fn pnpm_s_global_store_shows_only_what_the_project_reaches() {
+    let [debug, ms, other] = ["@a/debug/4.0.0", "@/ms/2.0.0", "@/other/1.0.0"]
+        .map(|release| format!("store/v11/links/{release}/f00/node_modules"));
+    let machine = Machine::with(&[
+        (&format!("{debug}/@a/debug/package.json"), r#"{"version": "4.0.0"}"#),
+        (&format!("{ms}/ms/package.json"), r#"{"version": "2.0.0"}"#),
+        (&format!("{other}/other/package.json"), "{}"),
+    ]);
+    machine.link("work/node_modules/@a/debug", &format!("{debug}/@a/debug"));
+    machine.link(&format!("{debug}/ms"), &format!("{ms}/ms"));
+
+    assert_eq!(machine.find("@a/debug"), format!("@a/debug@4.0.0 {debug}/@a/debug"));
+    assert_eq!(machine.find("ms"), format!("ms@2.0.0 {ms}/ms"));
+    assert!(!machine.holds(&format!("{other}/other/package.json")));
+}
+
+#[test]
+fn go_s_saved_settings_name_the_module_cache() {
+    let machine = Machine::with(&[
+        ("work/go.mod", "require a.com/b v1.0.0\n"),
+        ("saved/a.com/b@v1.0.0/b.go", ""),
+    ]);
+    let saved = format!("GOFLAGS=-v\nGOMODCACHE={}\n", machine.top.join("saved").display());
+    fs::write(machine.top.join("go-env"), saved).unwrap();
+    assert_eq!(machine.find("b"), "a.com/b@v1.0.0 saved/a.com/b@v1.0.0");
 }
 
 #[test]

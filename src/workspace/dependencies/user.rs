@@ -18,6 +18,15 @@ impl UserFolders {
         self.named_by(variable).iter().flat_map(env::split_paths).collect()
     }
 
+    /// Where this system's own custom puts settings.
+    pub fn system_config(&self) -> Option<PathBuf> {
+        match env::consts::OS {
+            "windows" => self.named_by("APPDATA"),
+            "macos" => self.in_home("Library/Application Support"),
+            _ => self.named_by("XDG_CONFIG_HOME").or_else(|| self.in_home(".config")),
+        }
+    }
+
     pub fn in_home(&self, relative: &str) -> Option<PathBuf> {
         env::home_dir().map(|home| home.join(relative))
     }

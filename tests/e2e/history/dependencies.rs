@@ -317,7 +317,7 @@ fn elixir_and_composer_packages_are_read_in_the_project_s_own_folders() {
 
 const BACKOFF: (&str, &str) = ("com/acme/Backoff.java", "class Backoff {\n  int KEY = 2;\n}\n");
 
-fn jar(files: &[(&str, &str)]) -> Vec<u8> {
+fn jar(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
     for (name, text) in files {
@@ -326,7 +326,7 @@ fn jar(files: &[(&str, &str)]) -> Vec<u8> {
             file.compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
         let mut writer =
             config.wrap(flate2::write::DeflateEncoder::new(&mut entry, Default::default()));
-        writer.write_all(text.as_bytes()).unwrap();
+        writer.write_all(text.as_ref()).unwrap();
         let (encoder, descriptor) = writer.finish().unwrap();
         encoder.finish().unwrap();
         entry.finish(descriptor).unwrap();
@@ -407,6 +407,46 @@ fn gradle_uses_the_highest_version_and_a_missing_source_jar_gets_its_remedy() {
 
     project.write("gradle.lockfile", "com.acme:retry:1.0=runtimeClasspath\nempty=\n");
     assert_defined(&project, "Backoff", "com.acme:retry@1.0", BACKOFF.0);
+}
+
+#[test]
+fn an_android_archive_counts_as_downloaded() {
+    let project = Project::new(&[("build.gradle", "implementation \"com.acme:retry:$v\"\n")]);
+    let folder = ".gradle/caches/modules-2/files-2.1/com.acme/retry/2.0";
+    let archive = jar(&[("classes.jar", jar(&[("com/acme/Backoff.class", "")]))]);
+    write_at_home(&project, &format!("{folder}/f00/retry-release.aar"), archive);
+    for name in ["retry", "com.acme.Backoff"] {
+        let reason = search_in(&project, name);
+        assert!(reason.contains("com.acme:retry@2.0 has no source jar"), "{reason}");
+    }
+
+    write_at_home(&project, &format!("{folder}/f01/retry-2.0-sources.jar"), jar(&[BACKOFF]));
+    assert!(search_in(&project, "retry").contains("int KEY = 2"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_that_is_a_link_is_followed_unless_git_tracks_the_link() {
+    let site = "../env/lib/python3/site-packages";
+    for (link, target, package) in
+        [(".venv", "../env", "six"), ("node_modules", "../main/node_modules", "ms")]
+    {
+        let project = Project::new(&[
+            ("../env/pyvenv.cfg", ""),
+            (&format!("{site}/six-1.0.dist-info/RECORD"), "six.py,,\n"),
+            (&format!("{site}/six.py"), "KEY = 'linked'\n"),
+            ("../main/node_modules/ms/package.json", "{}"),
+            ("../main/node_modules/ms/index.js", "KEY = 'linked'\n"),
+        ]);
+        project.commit("Start");
+        std::os::unix::fs::symlink(target, project.root.join(link)).unwrap();
+        let found = search_in(&project, package);
+        assert!(found.contains("KEY = 'linked'"), "{found}");
+
+        project.commit("Track the link");
+        let refused = search_in(&project, package);
+        assert!(refused.contains(&format!("`{link}`, which is a link")), "{refused}");
+    }
 }
 
 #[test]

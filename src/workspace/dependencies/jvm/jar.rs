@@ -13,6 +13,7 @@ use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipFileHead
 use crate::config::{cache, create_private_dir};
 use crate::workspace::listing::Stamp;
 
+const ANDROID_CLASSES: &str = "classes.jar";
 const MAX_JAR_FILES: usize = 100_000;
 const MAX_JAR_BYTES: u64 = 256 << 20;
 /// For all unpacked jars together.
@@ -28,6 +29,13 @@ pub fn folder_for(jar: &Path, cache: &Path) -> Option<PathBuf> {
 }
 
 pub fn file_names(jar: &Path) -> Result<Vec<String>> {
+    // An Android archive holds its classes in a jar of its own.
+    if jar.extension().is_some_and(|ending| ending == "aar") {
+        let unpacked = tempfile::tempdir()?;
+        write_files(jar, unpacked.path(), |name| name == ANDROID_CLASSES)?;
+        return file_names(&unpacked.path().join(ANDROID_CLASSES));
+    }
+
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_file(File::open(jar)?, &mut buffer)?;
 
@@ -52,19 +60,20 @@ pub fn unpack(jar: &Path, folder: &Path) -> Result<()> {
 
     let draft = cache::draft_of(folder)?;
     file_names(jar)?;
-    write_files(jar, draft.path())?;
+    write_files(jar, draft.path(), |_| true)?;
     // Another process may have been first.
     fs::rename(draft.path(), folder).or_else(|_| cache::mark_used(folder))?;
     Ok(())
 }
 
-fn write_files(jar: &Path, folder: &Path) -> Result<()> {
+fn write_files(jar: &Path, folder: &Path, is_wanted: fn(&str) -> bool) -> Result<()> {
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_file(File::open(jar)?, &mut buffer)?;
 
     let (mut entries, mut room) = (archive.entries(&mut buffer), MAX_JAR_BYTES);
     while let Some(entry) = entries.next_entry()? {
-        let Some(file) = file_name(&entry).map(|name| folder.join(name)) else { continue };
+        let Some(name) = file_name(&entry).filter(|name| is_wanted(name)) else { continue };
+        let file = folder.join(name);
         fs::create_dir_all(file.parent().unwrap_or(folder))?;
 
         let stored = archive.get_entry(entry.wayfinder())?;

@@ -59,7 +59,7 @@ impl Libraries {
     fn files<'a>(&self, library: &'a Library) -> &'a [String] {
         library.files.get_or_init(|| {
             let jar = library.sources.as_ref().map(|(jar, _)| jar.clone());
-            let jar = jar.or_else(|| self.repositories.file(&library.artifact, ".jar"));
+            let jar = jar.or_else(|| self.repositories.binary(&library.artifact));
             jar.and_then(|jar| jar::file_names(&jar).ok()).unwrap_or_default()
         })
     }

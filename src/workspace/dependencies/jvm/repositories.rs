@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::workspace::dependencies::ecosystem::{names_in, read_manifest, real, real_within};
+use crate::workspace::dependencies::ecosystem::{
+    matching, names_in, read_manifest, real, real_within,
+};
 use crate::workspace::dependencies::locked::is_plain;
 use crate::workspace::dependencies::user::UserFolders;
 
@@ -48,12 +50,22 @@ impl Repositories {
         })
     }
 
+    /// An artifact's jar, or else its Android archive, which Gradle may keep under any name.
+    pub fn binary(&self, artifact: &Artifact) -> Option<PathBuf> {
+        let version = Some(&artifact.version).filter(|it| is_plain(it))?;
+        let android_archive = |folder: PathBuf| {
+            let found = ["*.aar", "*/*.aar"].map(|it| matching(&folder.join(version).join(it)));
+            found.iter().flatten().find_map(|file| real_within(&folder, file))
+        };
+        self.file(artifact, ".jar").or_else(|| self.folders(artifact).find_map(android_archive))
+    }
+
     /// The versions of an artifact that have been downloaded.
     pub fn versions(&self, artifact: &Artifact) -> Vec<String> {
         let mut versions: Vec<_> = self.folders(artifact).flat_map(|it| names_in(&it)).collect();
         versions.retain(|version| {
             let release = Artifact { version: version.clone(), ..artifact.clone() };
-            self.file(&release, ".jar").is_some()
+            self.binary(&release).or_else(|| self.file(&release, "-sources.jar")).is_some()
         });
         versions
     }

@@ -41,7 +41,7 @@ pub fn in_use(projects: &[PathBuf], repositories: &Repositories) -> BTreeSet<Art
 
     // A platform is declared like any artifact, and sets the versions that others leave out.
     let mut platforms = ManagedVersions::new();
-    for artifact in declared.iter().filter(|it| repositories.file(it, ".jar").is_none()) {
+    for artifact in declared.iter().filter(|it| repositories.binary(it).is_none()) {
         let pom = resolver.poms.of_artifact(artifact);
         platforms.extend(resolver.poms.managed_versions(&pom));
     }
