@@ -8,6 +8,7 @@ use crate::clones::root_name;
 use crate::config::{config_file, data_dir};
 use crate::model::{Endpoint, Probe, Route, probe};
 use crate::text::counted;
+use crate::workspace::open_repository;
 
 /// Below this a briefing is a few lines, and most tools are withheld.
 const COMFORTABLE_WINDOW: u32 = 8_000;
@@ -86,6 +87,9 @@ impl Service {
             match count {
                 0 => report(Level::Warning, "workspace", text + ": check --root, or set include"),
                 _ => report(Level::Ok, "workspace", text),
+            }
+            if let Some(Err(error)) = view.repository_of(&root.path).map(open_repository) {
+                report_result(report, "history", Err(error));
             }
         }
         report(Level::Ok, "skipped", listing.skipped.to_string());

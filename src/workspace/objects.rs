@@ -9,6 +9,8 @@ use anyhow::{Result, anyhow};
 use git2::{ErrorCode, ObjectFormat, Odb, Oid, Repository};
 use parking_lot::Mutex;
 
+use super::paths::with_slashes;
+
 /// Unique in the largest repositories, and so still good in a thread that is opened years later.
 const ID_DIGITS: usize = 10;
 
@@ -25,8 +27,16 @@ pub fn open_repository(folder: &Path) -> Result<Repository> {
         git2::opts::enable_caching(false);
     });
 
-    Repository::open(folder).map_err(|error| {
-        anyhow!("libgit2 cannot read this repository ({}); use the git command", error.message())
+    Repository::open(folder).map_err(|error| match error.code() {
+        ErrorCode::Owner => anyhow!(
+            "another user owns this repository: if you trust it, run \
+             `git config --global --add safe.directory {}`",
+            shlex::try_quote(&with_slashes(folder)).unwrap_or_default()
+        ),
+        _ => anyhow!(
+            "libgit2 cannot read this repository ({}); use the git command",
+            error.message()
+        ),
     })
 }
 

@@ -129,3 +129,18 @@ fn sha256_repositories_are_read() {
     assert_in_order(&history(&project, blame()), &[&first, "Not committed"]);
     assert_in_order(&history(&project, json!({"action": "diff"})), &["./: M a.py +1", "+2\ttwo"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn another_user_s_repository_gets_git_s_remedy() {
+    let (project, _) = origin();
+    // Only root can give a folder away. For anyone else, one of root's folders stands in.
+    if std::os::unix::fs::chown(&project.root, Some(4242), None).is_err() {
+        project.git(&["config", "core.worktree", "/usr"]);
+    }
+
+    let remedy = format!("git config --global --add safe.directory {}", project.root.display());
+    assert_refused(&project, blame(), &remedy);
+    let doctor = project.run(&["doctor"]);
+    assert!(doctor.code == 1 && doctor.stdout.contains(&remedy), "{doctor:#?}");
+}
