@@ -31,6 +31,15 @@ fn as_shown(mut answer: Value) -> Value {
 /// Asks in another process, and returns it with its thread once it has streamed `wanted`.
 fn streaming(project: &Project, wanted: &str) -> (Child, String) {
     let mut command = project.command(&["ask", "--json", QUESTION]);
+    // Under `nohup`, a child would inherit that hang-ups are ignored.
+    // SAFETY: `signal` is async-signal-safe, and the closure allocates nothing.
+    #[cfg(unix)]
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     for _ in 0..1000 {
         let listed = project.run(&["threads", "list", "--json"]).json();
