@@ -5,8 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use serde::Serialize;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
@@ -16,11 +18,15 @@ use super::roots;
 use crate::service::Service;
 use crate::text::printable;
 
+/// Of the roots before and after an action such as `list`, clap reads all but keeps only the later.
+static ROOTS_READ: AtomicUsize = AtomicUsize::new(0);
+
 #[derive(clap::Args)]
 pub struct Common {
     /// A folder of the workspace, or a git URL; may be repeated [default: the enclosing git work
     /// tree, else the current folder]
     #[arg(long = "root", global = true, value_name = "DIR|URL")]
+    #[arg(value_parser = PathBufValueParser::new().map(count_root))]
     pub roots: Vec<PathBuf>,
     /// Print one JSON object
     #[arg(long, global = true)]
@@ -46,11 +52,19 @@ impl Common {
 
     /// The workspace's folders, with each URL cloned or refreshed.
     pub fn folders(&self) -> Result<Vec<PathBuf>> {
+        let are_all_kept = self.roots.len() == ROOTS_READ.load(Ordering::Relaxed);
+        ensure!(are_all_kept, "give every --root at the end of the command");
+
         let cancel = CancellationToken::new();
         let has_url = self.roots.iter().any(|root| !root.exists());
         let _stop_git = has_url.then(|| OnCtrlC::Cancel(cancel.clone()).install());
         roots::folders(&self.roots, &cancel, warn)
     }
+}
+
+fn count_root(root: PathBuf) -> PathBuf {
+    ROOTS_READ.fetch_add(1, Ordering::Relaxed);
+    root
 }
 
 /// Opens a service, and prints the warnings of its settings.

@@ -1,6 +1,6 @@
 //! `askbase mcp`: the MCP server, on the project that its client works in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{common, roots};
 use crate::service::{RepositoryUrl, implied_root, is_too_broad};
+use crate::text::pattern;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +27,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    for root in &args.roots {
+    // Some clients pass `${workspaceFolder}` on as it is. It means the client's own folders.
+    let (unfilled, named): (Vec<_>, Vec<_>) =
+        args.roots.into_iter().partition(|it| is_variable(it));
+    for root in &named {
         if RepositoryUrl::parse(root)?.is_some() {
             continue;
         }
@@ -40,36 +44,49 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     // A server that is registered for all projects is also started where there is none. It then
     // runs all the same, and each call says what is wrong.
-    let found = Mutex::new(None);
-    let follows_client = args.roots.is_empty();
+    let found = Mutex::new(None::<Vec<PathBuf>>);
+    let follows_client = named.is_empty() || !unfilled.is_empty();
+    let flags = json!({"exclude": args.exclude, "include": args.include});
     let open = move |client_roots: &[PathBuf]| {
-        let flags = json!({"exclude": args.exclude, "include": args.include});
-        if follows_client {
-            return common::load(&folders_of_client(client_roots)?, flags);
+        let own = if follows_client { folders_of_client(client_roots)? } else { Vec::new() };
+        let load = |named: &[PathBuf]| common::load(&[&own[..], named].concat(), flags.clone());
+        if named.is_empty() {
+            return load(&[]);
         }
 
-        // A URL is fetched once, and here, since a client waits only seconds for a server to start.
+        // A URL is fetched here, since a client waits only seconds for a server to start. It is
+        // fetched again only if it no longer opens, as when the cache has been emptied.
         let mut found = found.lock();
-        if found.is_none() {
-            *found = Some(roots::folders(&args.roots, &CancellationToken::new(), common::warn)?);
+        if let Some(Ok(service)) = found.as_deref().map(load) {
+            return Ok(service);
         }
-        common::load(found.as_deref().unwrap_or_default(), flags)
+        load(found.insert(roots::folders(&named, &CancellationToken::new(), common::warn)?))
     };
     common::block_on(crate::mcp::serve(open, follows_client))??;
     Ok(ExitCode::SUCCESS)
 }
 
+fn is_variable(root: &Path) -> bool {
+    pattern!(VARIABLE, r"^\$\{[^}]+\}/?$");
+    VARIABLE.is_match(&root.to_string_lossy()) && !root.exists()
+}
+
 /// One root that is gone or too broad does not take the others with it.
 fn folders_of_client(client_roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let Some(first) = client_roots.first() else {
-        return Ok(vec![claude_code_root().unwrap_or_else(roots::implied)?]);
-    };
+    let client_roots =
+        if client_roots.is_empty() { &roots_in_environment()[..] } else { client_roots };
+    let Some(first) = client_roots.first() else { return Ok(vec![roots::implied()?]) };
     let present = client_roots.iter().filter(|folder| folder.is_dir());
     let folders: Vec<_> = present.flat_map(|folder| implied_root(folder)).collect();
     if folders.is_empty() { Ok(vec![implied_root(first)?]) } else { Ok(folders) }
 }
 
-fn claude_code_root() -> Option<Result<PathBuf>> {
-    let folder = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty())?;
-    Some(implied_root(folder.as_ref()))
+/// Claude Code names its project's folder, and Cursor its window's.
+fn roots_in_environment() -> Vec<PathBuf> {
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let of_cursor = variable("WORKSPACE_FOLDER_PATHS");
+    match variable("CLAUDE_PROJECT_DIR") {
+        Some(folder) => vec![folder.into()],
+        None => of_cursor.iter().flat_map(|list| list.split(',')).map(PathBuf::from).collect(),
+    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio_util::sync::CancellationToken;
 
@@ -20,7 +20,6 @@ pub fn folders(
     cancel: &CancellationToken,
     warn: fn(&str),
 ) -> Result<Vec<PathBuf>> {
-    ensure!(roots.len() == count_options(), "give every --root at the end of the command");
     if roots.is_empty() {
         return Ok(vec![implied()?]);
     }
@@ -51,12 +50,6 @@ pub fn options() -> &'static str {
 /// The root of a command that names none.
 pub fn implied() -> Result<PathBuf> {
     implied_root(&std::env::current_dir().context("the current folder is gone: name a --root")?)
-}
-
-/// Of the options that stand before and after an action such as `list`, clap keeps only the later.
-fn count_options() -> usize {
-    let words = std::env::args_os().take_while(|word| word != "--");
-    words.filter(|it| it == "--root" || it.as_encoded_bytes().starts_with(b"--root=")).count()
 }
 
 fn clone_with_progress(url: &RepositoryUrl, cancel: &CancellationToken) -> Result<CachedClone> {

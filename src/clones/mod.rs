@@ -12,7 +12,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use git2::{BranchType, Oid, Repository};
 use indicatif::HumanDuration;
 
@@ -43,7 +43,11 @@ pub fn clone_or_refresh(transfer: &Transfer<'_>) -> Result<CachedClone> {
 
     let mut warning = None;
     if !has_head(&folder) {
-        clone(transfer, &slot.path).with_context(cannot_clone)?;
+        let advised = |why| match url.advice_for_page() {
+            Some(advice) => anyhow!("{advice} ({why:#})"),
+            None => why,
+        };
+        clone(transfer, &slot.path).map_err(advised).with_context(cannot_clone)?;
     } else if let Err(why) = refresh(transfer, &folder) {
         if transfer.cancel.is_cancelled() || !has_head(&folder) {
             return Err(why.context(format!("cannot refresh {url}")));

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
-use url::Url;
+use url::{Position, Url};
 
 use crate::model::is_loopback;
-use crate::text::is_unprintable;
+use crate::text::{is_unprintable, pattern};
 
 const MAX_URL_BYTES: usize = 2000;
 const MAX_NAME_CHARS: usize = 60;
@@ -77,6 +77,11 @@ impl RepositoryUrl {
         self.shown.starts_with("http://")
     }
 
+    /// What to type instead, if this looks like the address of a page in a repository.
+    pub(super) fn advice_for_page(&self) -> Option<String> {
+        Some(advice(repository_of_page(&self.shown)?))
+    }
+
     fn with_scheme(text: &str) -> Result<Self> {
         let mut url = Url::parse(text).ok().with_context(malformed)?;
         match url.scheme() {
@@ -88,10 +93,15 @@ impl RepositoryUrl {
             "http" => ensure!(is_loopback(&url), "http is taken only for this machine: use https"),
             _ => bail!("only https, ssh and file URLs are taken: {USUAL_FORMS}"),
         }
+        let has_page_parts = url.query().or(url.fragment()).is_some();
+        if has_page_parts && !text.contains('@') {
+            let page = &url[..Position::AfterPath];
+            bail!(advice(repository_of_page(page).unwrap_or(page)));
+        }
         // A password with a `/`, `?` or `#` in it ends up here.
         let has_stray_login = url.scheme() != "file" && url.path().contains('@');
         ensure!(
-            url.query().is_none() && url.fragment().is_none() && !has_stray_login,
+            !has_page_parts && !has_stray_login,
             "the URL has a ?, # or @ after its host: give the one to clone from, with any \
              password percent-encoded, and name a version with --rev"
         );
@@ -123,6 +133,20 @@ impl fmt::Display for RepositoryUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.shown)
     }
+}
+
+/// Only a guess, since GitLab's groups nest and may have any name.
+fn repository_of_page(url: &str) -> Option<&str> {
+    pattern!(ON_GITLAB, r"^(https?://[^/]+/.+?)/-/");
+    pattern!(
+        ELSEWHERE,
+        r"^(https?://[^/]+(?:/[^/]+){2,}?)/(?:tree|blob|blame|raw|src/.+|commits?|compare|pulls?|pull-requests|issues|releases|tags|branches|actions)(?:/|$)"
+    );
+    Some(ON_GITLAB.captures(url).or_else(|| ELSEWHERE.captures(url))?.get(1)?.as_str())
+}
+
+fn advice(repository: &str) -> String {
+    format!("for a page's address, use --root {repository} and name any version with --rev")
 }
 
 fn malformed() -> String {
@@ -191,6 +215,23 @@ mod tests {
         ] {
             assert!(read(text).starts_with("refused"), "{text}");
         }
+    }
+
+    #[test]
+    fn a_page_s_address_leads_to_its_repository() {
+        for (repository, page) in [
+            ("https://github.com/acme/shop", "/tree/main/lib"),
+            ("https://github.com/acme/src", "/pull/7/files"),
+            ("https://gitlab.com/acme/tools/src", "/-/tree/main"),
+            ("https://codeberg.org/acme/shop", "/src/branch/main/lib"),
+        ] {
+            assert_eq!(repository_of_page(&format!("{repository}{page}")), Some(repository));
+            for end in [format!("{page}#L3"), "?tab=readme".into()] {
+                let refusal = read(&format!("{repository}{end}"));
+                assert!(refusal.contains(&format!("--root {repository} ")), "{refusal}");
+            }
+        }
+        assert_eq!(repository_of_page("https://github.com/acme/src"), None);
     }
 
     proptest! {

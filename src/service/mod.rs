@@ -109,7 +109,13 @@ impl Service {
 
     /// Whether both have the same roots and settings.
     pub fn has_same_setup(&self, other: &Self) -> bool {
-        self.roots().eq(other.roots()) && self.settings == other.settings
+        let commits = |it: &Self| -> Vec<_> {
+            let trees = it.workspace.roots().iter().filter_map(|root| root.tree());
+            trees.map(|tree| tree.revision.commit.clone()).collect()
+        };
+        self.roots().eq(other.roots())
+            && commits(self) == commits(other)
+            && self.settings == other.settings
     }
 
     /// Fails if the settings name a model that cannot be used, as when its key is missing.

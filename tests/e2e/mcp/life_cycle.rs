@@ -28,7 +28,7 @@ fn both_revisions_get_small_read_only_tools_and_a_result() {
 }
 
 #[test]
-fn the_root_is_the_flag_then_claude_codes_folder_then_the_work_tree() {
+fn the_root_is_the_flag_then_the_clients_variable_then_the_work_tree() {
     let (project, other) = (project(), project());
     project.commit("Start");
     let heading = format!("Paths are relative to {}\n", project.root.display());
@@ -39,8 +39,10 @@ fn the_root_is_the_flag_then_claude_codes_folder_then_the_work_tree() {
     claude_code.env("CLAUDE_PROJECT_DIR", project.root.join("src"));
     let mut named = other.command(&["mcp", "--root", project.root.to_str().unwrap()]);
     named.env("CLAUDE_PROJECT_DIR", &other.root);
+    let mut cursor = other.command(&["mcp", "--root", "${workspaceFolder}"]);
+    cursor.env("WORKSPACE_FOLDER_PATHS", &project.root);
 
-    for mut command in [below, claude_code, named] {
+    for mut command in [below, claude_code, named, cursor] {
         let found = Client::connect(&mut command, STATELESS).explore(&["cart total"]);
         assert!(found.starts_with(&heading) && found.contains("## src/cart.py:1-2"), "{found}");
     }
@@ -73,7 +75,10 @@ fn the_client_s_roots_are_followed_unless_a_root_is_named() {
 
         let mut named = project.command(&["mcp", "--root", "."]);
         let roots = Some(vec![other.root.clone()]);
-        is_in(&mut Client::offering(&mut named, revision, roots), &project.root);
+        is_in(&mut Client::offering(&mut named, revision, roots.clone()), &project.root);
+
+        let mut unfilled = project.command(&["mcp", "--root", "${workspaceFolder}"]);
+        is_in(&mut Client::offering(&mut unfilled, revision, roots), &other.root);
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
+use crate::mcp::client::{Client, STATELESS};
 
 #[test]
 fn processes_that_start_together_share_one_private_clone() {
@@ -26,6 +27,22 @@ fn a_damaged_clone_is_made_again() {
     assert_timeout(search(&user, &file_url(&origin)), 1);
     std::fs::remove_dir_all(clones(&user)[0].join("project.git/objects/pack")).unwrap();
     assert_timeout(search(&user, &file_url(&origin)), 1);
+}
+
+#[test]
+fn a_server_clones_again_when_the_cache_is_deleted_under_it() {
+    let (origin, user) = (origin(), Project::new(&[]));
+    let mut command = user.command(&["mcp", "--root", &file_url(&origin)]);
+    let mut client = Client::connect(&mut command, STATELESS);
+    assert!(client.explore(&["TIMEOUT"]).contains("TIMEOUT = 1"));
+
+    let delete_cache = || std::fs::remove_dir_all(user.home.join("cache")).unwrap();
+    delete_cache();
+    assert!(client.explore(&["TIMEOUT"]).contains("TIMEOUT = 1"));
+
+    set_timeout(&origin, 2);
+    delete_cache();
+    assert!(client.explore(&["TIMEOUT"]).contains("TIMEOUT = 2"));
 }
 
 #[test]

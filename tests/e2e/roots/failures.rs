@@ -35,6 +35,13 @@ fn each_refusal_of_a_server_is_explained() {
 }
 
 #[test]
+fn a_page_s_address_gets_the_url_to_use() {
+    let server = GitServer::start(&origin(), Conduct::Reply("404 Not Found".into()));
+    let page = format!("{}/tree/main/lib", server.url);
+    assert_fails(&Project::new(&[]), &page, &format!("use --root {} ", server.url));
+}
+
+#[test]
 fn with_no_git_the_url_is_checked_first() {
     let (origin, user) = (origin(), Project::new(&[]).with_env([("PATH", "")]));
     assert_fails(&user, &file_url(&origin), "git is not installed");

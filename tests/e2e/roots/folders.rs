@@ -51,3 +51,13 @@ fn no_root_is_dropped_in_silence() {
     let run = three_folders().run(&["threads", "--root", "one", "list", "--root=two"]);
     run.assert_refused("every --root");
 }
+
+#[test]
+fn a_value_that_looks_like_the_option_is_no_root() {
+    let project = Project::new(&[("a.py", "a = 1\n")]);
+    let thread = project.ask("What does --root=one do?")["thread"].clone();
+    for words in ["--root", "--root=one"] {
+        let run = project.run(&["threads", "list", "--json", "--search", words]);
+        assert_eq!(run.json()["threads"][0]["id"], thread, "{run:#?}");
+    }
+}
