@@ -68,14 +68,13 @@ impl Citation {
         self.span.label(self.revision.as_deref())
     }
 
-    /// The one word that a reader most needs about it.
-    pub fn standing(&self) -> &'static str {
+    pub fn standing(&self) -> Standing {
         match (self.status, self.state) {
-            (Status::Unverified, _) => "unverified",
-            (_, Some(State::Changed)) => "changed",
-            (_, Some(State::Gone)) => "gone",
-            (Status::Repaired, _) => "repaired",
-            (Status::Verified, _) => "verified",
+            (Status::Unverified, _) => Standing::Unverified,
+            (_, Some(State::Changed)) => Standing::Changed,
+            (_, Some(State::Gone)) => Standing::Gone,
+            (Status::Repaired, _) => Standing::Repaired,
+            (Status::Verified, _) => Standing::Verified,
         }
     }
 
@@ -86,7 +85,7 @@ impl Citation {
 
     /// Whether it was checked, and its lines still read as they did.
     pub fn is_sound(&self) -> bool {
-        self.is_checked() && !matches!(self.state, Some(State::Changed | State::Gone))
+        matches!(self.standing(), Standing::Verified | Standing::Repaired)
     }
 }
 
@@ -106,6 +105,34 @@ pub enum State {
     Moved,
     Changed,
     Gone,
+}
+
+/// The one thing about a citation's status and state that a reader most needs. Summaries list them
+/// in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Verified,
+    Repaired,
+    Unverified,
+    Changed,
+    Gone,
+}
+
+impl Standing {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Repaired => "repaired",
+            Self::Unverified => "unverified",
+            Self::Changed => "changed",
+            Self::Gone => "gone",
+        }
+    }
+
+    /// The word for lines that no longer read as they did.
+    pub fn stale_word(self) -> Option<&'static str> {
+        matches!(self, Self::Changed | Self::Gone).then(|| self.word())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

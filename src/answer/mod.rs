@@ -15,7 +15,7 @@ use std::ops::AddAssign;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::citation::{Citation, CitedCommit, State, Status};
+pub use self::citation::{Citation, CitedCommit, Standing, State, Status};
 pub use self::code_block::CodeBlock;
 pub use self::event::{Event, Events};
 pub use self::question::{Cursor, Earlier, Intent, Question, Task, TaskPlace};
@@ -132,17 +132,18 @@ impl Answer {
         });
         parts.extend(self.partial.then(|| "partial".into()));
 
-        let counts = ["verified", "repaired", "unverified", "changed", "gone"].map(|word| {
-            let count =
-                self.citations.iter().filter(|citation| citation.standing() == word).count();
+        let mut counts = BTreeMap::new();
+        for citation in &self.citations {
+            *counts.entry(citation.standing()).or_default() += 1;
+        }
+        let counts = counts.into_iter().map(|(standing, count)| match standing {
             // No model has judged that a local answer's lines bear on the question.
-            let is_lead = self.kind == AnswerKind::Local && word == "verified";
-            (count > 0)
-                .then(|| if is_lead { counted(count, "lead") } else { format!("{count} {word}") })
+            Standing::Verified if self.kind == AnswerKind::Local => counted(count, "lead"),
+            _ => format!("{count} {}", standing.word()),
         });
         parts.push(match self.citations.is_empty() {
             true => "no citations".into(),
-            false => counts.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            false => counts.collect::<Vec<_>>().join(", "),
         });
         parts
     }

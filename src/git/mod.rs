@@ -53,7 +53,7 @@ pub use repo::Repo;
 pub use report::{ChangeReport, ChangedFile, Edit, EditKind, Reach, Reached};
 pub use revision::{Comparison, RefKind, Revisions};
 pub use revisit::{FormerHome, PastEdit, PastFile};
-pub use story::{Angle, Extent, Story, StoryPart, Told, Topic};
+pub use story::{Angle, Extent, Story, StoryCommit, StoryPart, Topic};
 pub use version::{read_at, view_at};
 
 use crate::workspace::View;

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Service;
 use super::display::export::{self, ExportedAnswer};
-use super::homes::Homes;
+use super::thread_projects::ThreadProjects;
 use crate::answer::Citation;
 use crate::citation::follow::RenameCache;
 use crate::permalink::Permalinks;
@@ -15,16 +15,17 @@ use crate::permalink::Permalinks;
 impl Service {
     /// Any thread, as its own project would show it, with links pinned to pushed commits.
     pub fn export_thread(self: &Arc<Self>, id: &str) -> Result<String> {
-        let mut homes = Homes::new(self);
-        let home = homes.of(id)?;
-        let wider = home.with_cited_roots(id)?;
-        let home = wider.as_ref().unwrap_or(home);
-        let (mut permalinks, renames) = (Permalinks::new(&home.view), RenameCache::default());
+        let mut projects = ThreadProjects::new(self);
+        let project = projects.of(id)?;
+        let wider = project.with_cited_roots(id)?;
+        let project = wider.as_ref().unwrap_or(project);
+        let (mut permalinks, renames) = (Permalinks::new(&project.view), RenameCache::default());
 
         let mut exported = Vec::new();
-        for answer in home.answers(id)? {
+        for answer in project.answers(id)? {
             let written: Vec<_> = answer.citations.iter().map(|it| it.span.clone()).collect();
-            let live = home.service.live_answer_with(answer, &renames, &CancellationToken::new());
+            let live =
+                project.service.live_answer_with(answer, &renames, &CancellationToken::new());
 
             let link = |(citation, written): (&Citation, _)| {
                 citation.is_checked().then(|| permalinks.to(citation, written))

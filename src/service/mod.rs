@@ -10,7 +10,6 @@ mod doctor;
 pub mod documents;
 pub mod editor;
 mod export;
-mod homes;
 pub mod notes;
 mod prompt;
 mod refresh;
@@ -18,6 +17,7 @@ pub mod review;
 mod search;
 mod session;
 mod thread_list;
+mod thread_projects;
 mod threads;
 mod tour;
 

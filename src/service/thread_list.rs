@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Service;
-use super::homes::Homes;
+use super::thread_projects::ThreadProjects;
 use crate::answer::Answer;
 use crate::clones::root_name;
 use crate::redaction::is_hidden;
@@ -66,12 +66,12 @@ impl Service {
         }
         let lookups_left_out = stored - rows.len();
 
-        let mut homes = Homes::new(self);
+        let mut projects = ThreadProjects::new(self);
         let mut found = rows.into_iter().filter_map(|mut row| {
             // A thread that cannot be read is still listed, so that it can be deleted.
             let files = match words.0.is_empty() {
-                true => self.files_of(&row, &mut homes).unwrap_or_default(),
-                false => self.files_if_found(&mut row, &words, &mut homes)?,
+                true => self.files_of(&row, &mut projects).unwrap_or_default(),
+                false => self.files_if_found(&mut row, &words, &mut projects)?,
             };
             Some(self.summary(row, files))
         });
@@ -82,11 +82,11 @@ impl Service {
 
     /// It gives only the names of visible files, so the thread need not be redacted.
     #[expect(clippy::disallowed_methods)]
-    fn files_of(&self, row: &ThreadRow, homes: &mut Homes) -> Result<Vec<String>> {
-        let home = if row.is_ours { &homes.own } else { homes.of(&row.id)? };
-        let store = home.service.store()?;
+    fn files_of(&self, row: &ThreadRow, projects: &mut ThreadProjects) -> Result<Vec<String>> {
+        let project = if row.is_ours { &projects.own } else { projects.of(&row.id)? };
+        let store = project.service.store()?;
         let thread = store.thread(&row.id).or_else(|_| store.thread_as_written(&row.id))?;
-        Ok(file_names(cited_paths(&thread.answers, &home.view)))
+        Ok(file_names(cited_paths(&thread.answers, &project.view)))
     }
 
     /// None unless the thread holds all the words. Its question then gets the thread's own masks.
@@ -94,18 +94,18 @@ impl Service {
         &self,
         row: &mut ThreadRow,
         words: &Words,
-        homes: &mut Homes,
+        projects: &mut ThreadProjects,
     ) -> Option<Vec<String>> {
         // Redaction reads files, so the stored text rules out most threads first.
         if !words.are_in(&self.store().ok()?.searched_text(&row.id).ok()?) {
             return None;
         }
 
-        let home = homes.of(&row.id).ok()?;
-        let answers = home.answers(&row.id).ok()?;
+        let project = projects.of(&row.id).ok()?;
+        let answers = project.answers(&row.id).ok()?;
         row.question.clone_from(&answers.first()?.question);
 
-        let paths = cited_paths(&answers, &home.view);
+        let paths = cited_paths(&answers, &project.view);
         let mut shown: Vec<&str> =
             answers.iter().flat_map(|it| [&*it.question, &it.text]).collect();
         shown.extend(&paths);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
 use super::Service;
-use super::homes::Homes;
+use super::thread_projects::ThreadProjects;
 use crate::agent::partial;
 use crate::answer::Answer;
 use crate::citation::follow::RenameCache;
@@ -39,21 +39,21 @@ impl Service {
 
     /// The service of any thread's own project, unless its folders are gone.
     pub fn home_of(self: &Arc<Self>, thread: &str) -> Result<Option<Arc<Self>>> {
-        let home = Homes::new(self).of(thread)?.service.clone();
-        Ok(Some(home).filter(|home| home.roots().next().is_some()))
+        let project = ThreadProjects::new(self).of(thread)?.service.clone();
+        Ok(Some(project).filter(|project| project.roots().next().is_some()))
     }
 
     /// The answers of any thread as its own project would show them, with each citation followed
     /// into today's files.
     pub fn thread_from_anywhere(self: &Arc<Self>, id: &str) -> Result<Vec<Answer>> {
-        let mut homes = Homes::new(self);
-        let home = homes.of(id)?;
-        let mut answers = home.answers(id)?;
+        let mut projects = ThreadProjects::new(self);
+        let project = projects.of(id)?;
+        let mut answers = project.answers(id)?;
 
         // With no folder there is nothing to follow them in.
-        if home.service.roots().next().is_some() {
+        if project.service.roots().next().is_some() {
             let (renames, cancel) = (RenameCache::default(), CancellationToken::new());
-            answers.iter_mut().for_each(|it| home.service.follow_answer(it, &renames, &cancel));
+            answers.iter_mut().for_each(|it| project.service.follow_answer(it, &renames, &cancel));
         }
         Ok(answers)
     }

@@ -19,7 +19,7 @@ pub struct TokenizedCode(pub Vec<TokenLine>);
 
 /// What a change did to one of the new lines.
 #[derive(Clone)]
-pub enum Fate {
+pub enum LineChange {
     /// It has the tokens that these old lines had.
     Kept(Range<u32>),
     Edited(u32),
@@ -28,7 +28,7 @@ pub enum Fate {
 
 pub struct Correspondence {
     /// For each of the new lines that were asked about.
-    pub fates: Vec<(u32, Fate)>,
+    pub line_changes: Vec<(u32, LineChange)>,
     /// The changes to tokens, anywhere in the two versions.
     pub hunks: Vec<Hunk>,
 }
@@ -58,7 +58,7 @@ impl TokenizedCode {
         let changed = runs.iter().filter(|(tag, ..)| *tag != DiffTag::Equal);
         let removed: Vec<_> = changed.flat_map(|(_, from, _)| &old[from.clone()]).collect();
 
-        let (mut fates, mut hunks) = (Vec::new(), Vec::new());
+        let (mut line_changes, mut hunks) = (Vec::new(), Vec::new());
         for (_, from, to) in runs {
             let (before, after) = (&old[from.clone()], &new[to.clone()]);
             let is_kept = tokens_of(before) == tokens_of(after);
@@ -72,25 +72,29 @@ impl TokenizedCode {
                 let (first, last) = (position, position + line.tokens.len() - 1);
                 position = last + 1;
                 if lines.contains(&line.number) {
-                    let kept = is_kept.then(|| Fate::Kept(holders[first]..holders[last] + 1));
-                    fates.push((line.number, kept.unwrap_or_else(|| fate(line, before, &removed))));
+                    let kept = is_kept.then(|| LineChange::Kept(holders[first]..holders[last] + 1));
+                    line_changes.push((
+                        line.number,
+                        kept.unwrap_or_else(|| line_change(line, before, &removed)),
+                    ));
                 }
             }
         }
-        Correspondence { fates, hunks }
+        Correspondence { line_changes, hunks }
     }
 }
 
 /// For a line that took the place of `replaced`.
-fn fate(line: &TokenLine, replaced: &[TokenLine], removed: &[&TokenLine]) -> Fate {
+fn line_change(line: &TokenLine, replaced: &[TokenLine], removed: &[&TokenLine]) -> LineChange {
     let may_have_moved = line.tokens.len() >= MIN_MOVED_TOKENS;
     if let Some(same) = removed.iter().find(|it| may_have_moved && it.tokens == line.tokens) {
-        return Fate::Kept(same.number..same.number + 1);
+        return LineChange::Kept(same.number..same.number + 1);
     }
 
     let scored = replaced.iter().map(|old| (likeness(&old.tokens, &line.tokens, 1), old.number));
     let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|best| best.0 >= MIN_LINE_LIKENESS).map_or(Fate::Added, |best| Fate::Edited(best.1))
+    best.filter(|best| best.0 >= MIN_LINE_LIKENESS)
+        .map_or(LineChange::Added, |best| LineChange::Edited(best.1))
 }
 
 /// From 0 to 1: the share of their runs of `width` tokens that two texts have in common.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::compare::{Correspondence, Fate, TokenizedCode, likeness};
+use super::compare::{Correspondence, LineChange, TokenizedCode, likeness};
 use crate::citation::follow::Comments;
 use crate::git::{FormerHome, Hunk, PastFile, touch};
 use crate::search::outline::{Definition, Kind, Outline, outline};
@@ -23,7 +23,7 @@ const MIN_TELLING_BYTES: usize = 16;
 
 /// Some code, in one version of its file.
 #[derive(Clone)]
-pub struct Spot {
+pub struct TracedCode {
     pub document: Arc<Document>,
     pub lines: Range<u32>,
     /// If the lines are a whole definition.
@@ -35,30 +35,30 @@ pub struct Spot {
 /// The same code before a change.
 pub struct Earlier {
     pub file: PastFile,
-    pub spot: Spot,
+    pub traced: TracedCode,
     /// What became of each of the later lines.
-    pub fates: Vec<(u32, Fate)>,
+    pub line_changes: Vec<(u32, LineChange)>,
     /// What changed besides comments and layout. It is empty if only the blocks' depth did.
     pub hunks: Vec<Hunk>,
     pub does_the_same: bool,
 }
 
-impl Spot {
+impl TracedCode {
     pub fn of(document: &Arc<Document>, definition: &Definition) -> Self {
-        let spot = Self::plain(document, lines_of(definition));
-        Self { definition: Some(definition.clone()), ..spot }
+        let traced = Self::plain(document, lines_of(definition));
+        Self { definition: Some(definition.clone()), ..traced }
     }
 
     /// Lines that hold one definition and nothing else are followed as that definition.
     pub fn at(document: &Arc<Document>, lines: Range<u32>) -> Result<Self> {
-        let spot = Self::plain(document, lines);
-        let code = spot.code().0;
+        let traced = Self::plain(document, lines);
+        let code = traced.code().0;
         let (Some(first), Some(last)) = (code.first(), code.last()) else {
             bail!("there is nothing on those lines: name one that is not blank");
         };
 
         let is_selected = |it: &&Definition| {
-            spot.comments == Comments::Dropped
+            traced.comments == Comments::Dropped
                 && (it.start_line..=it.name_line).contains(&first.number)
                 && it.end_line == last.number
         };
@@ -67,7 +67,7 @@ impl Spot {
             .definitions
             .iter()
             .find(is_selected)
-            .map_or(spot.clone(), |it| Self::of(document, it)))
+            .map_or(traced.clone(), |it| Self::of(document, it)))
     }
 
     /// Lines that are followed as lines, whatever they define.
@@ -115,8 +115,8 @@ impl Spot {
 
         // An old version may not parse, and then has no outline around these lines.
         let is_unparsed = |found: &Earlier| {
-            let first = found.spot.lines.start;
-            matches!(found.fates.first(), Some((_, Fate::Kept(_))))
+            let first = found.traced.lines.start;
+            matches!(found.line_changes.first(), Some((_, LineChange::Kept(_))))
                 && before
                     .definitions
                     .iter()
@@ -235,23 +235,23 @@ impl Spot {
     ) -> Earlier {
         let new_code = TokenizedCode::of(&self.document, self.lines.clone(), self.comments);
         let old_code = TokenizedCode::of(&old.document, lines.clone(), self.comments);
-        let Correspondence { fates, hunks } = new_code.since(&old_code, &self.lines);
+        let Correspondence { line_changes, hunks } = new_code.since(&old_code, &self.lines);
 
-        let spot = Self { document: old.document.clone(), lines, definition: was, ..*self };
-        let does_the_same = new_code.does_the_same_as(&old_code) && !self.hides_change(&spot);
-        Earlier { file: old.clone(), spot, fates, hunks, does_the_same }
+        let traced = Self { document: old.document.clone(), lines, definition: was, ..*self };
+        let does_the_same = new_code.does_the_same_as(&old_code) && !self.hides_change(&traced);
+        Earlier { file: old.clone(), traced, line_changes, hunks, does_the_same }
     }
 
     /// Compares what lies around the code with some old lines. None if all of the code is new.
     fn in_lines(&self, around: Range<u32>, old: &PastFile, within: Range<u32>) -> Option<Earlier> {
         let new_code = TokenizedCode::of(&self.document, around, self.comments);
         let old_code = TokenizedCode::of(&old.document, within, self.comments);
-        let Correspondence { fates, mut hunks } = new_code.since(&old_code, &self.lines);
+        let Correspondence { line_changes, mut hunks } = new_code.since(&old_code, &self.lines);
 
-        let old_lines = fates.iter().filter_map(|(_, fate)| match fate {
-            Fate::Kept(lines) => Some(lines.clone()),
-            Fate::Edited(line) => Some(*line..line + 1),
-            Fate::Added => None,
+        let old_lines = line_changes.iter().filter_map(|(_, change)| match change {
+            LineChange::Kept(lines) => Some(lines.clone()),
+            LineChange::Edited(line) => Some(*line..line + 1),
+            LineChange::Added => None,
         });
         let lines = old_lines.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
 
@@ -274,10 +274,11 @@ impl Spot {
         let (start_line, end_line) = (lines.start, lines.end - 1);
         let moved = |it| Definition { start_line, name_line: start_line, end_line, ..it };
         let definition = self.definition.clone().map(moved);
-        let spot = Self { document: old.document.clone(), lines, definition, ..*self };
-        let does_the_same = fates.iter().all(|(_, fate)| matches!(fate, Fate::Kept(_)))
-            && !(lost_lines || is_in_other_block || self.hides_change(&spot));
-        Some(Earlier { file: old.clone(), spot, fates, hunks, does_the_same })
+        let traced = Self { document: old.document.clone(), lines, definition, ..*self };
+        let does_the_same =
+            line_changes.iter().all(|(_, change)| matches!(change, LineChange::Kept(_)))
+                && !(lost_lines || is_in_other_block || self.hides_change(&traced));
+        Some(Earlier { file: old.clone(), traced, line_changes, hunks, does_the_same })
     }
 
     /// Git saw a change where the masked text has none, so it may be to a secret.

@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub(super) use compare::likeness;
-pub use tell::{Angle, Story, StoryPart, Told};
+pub use tell::{Angle, Story, StoryCommit, StoryPart};
 
 use super::Repo;
 use crate::search::outline::Definition;
@@ -42,8 +42,10 @@ impl Repo<'_> {
 
         let mut trail = match extent {
             Extent::File => trace::file(self, document)?,
-            Extent::Definition(it) => trace::lines(self, earlier::Spot::of(document, it))?,
-            Extent::Lines(it) => trace::lines(self, earlier::Spot::at(document, it.clone())?)?,
+            Extent::Definition(it) => trace::lines(self, earlier::TracedCode::of(document, it))?,
+            Extent::Lines(it) => {
+                trace::lines(self, earlier::TracedCode::at(document, it.clone())?)?
+            }
         };
 
         let is_one_line = matches!(extent, Extent::Lines(lines) if lines.len() == 1);

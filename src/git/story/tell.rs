@@ -41,12 +41,12 @@ pub struct Story {
 
 pub struct StoryPart {
     pub title: &'static str,
-    pub commits: Vec<Told>,
+    pub commits: Vec<StoryCommit>,
     /// The commits are given with their messages and changes.
     pub is_detailed: bool,
 }
 
-pub struct Told {
+pub struct StoryCommit {
     pub commit: Commit,
     pub note: Option<String>,
     pub diff: Option<FileDiff>,
@@ -110,7 +110,7 @@ fn take_weightiest(
 fn part(title: &'static str, chapters: Vec<Chapter>, is_detailed: bool) -> StoryPart {
     let told = |Chapter { commit, mut notes, lines, diff }| {
         notes.extend(spell_lines(lines).map(|lines| format!("wrote {lines}")));
-        Told { commit, note: Some(notes.join("; ")).filter(|it| !it.is_empty()), diff }
+        StoryCommit { commit, note: Some(notes.join("; ")).filter(|it| !it.is_empty()), diff }
     };
     StoryPart { title, commits: chapters.into_iter().map(told).collect(), is_detailed }
 }

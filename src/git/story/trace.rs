@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::compare::Fate;
-use super::earlier::{Earlier, Spot, whole};
+use super::compare::LineChange;
+use super::earlier::{Earlier, TracedCode, whole};
 use crate::git::{Commit, FileDiff, Gap, HistoryError, Hunk, PastEdit, PastFile, Repo};
 use crate::workspace::Document;
 
@@ -42,7 +42,7 @@ pub struct Chapter {
 
 /// One of today's lines, with its number in an older version.
 #[derive(Clone, Copy)]
-struct Survivor {
+struct SurvivingLine {
     today: u32,
     then: u32,
 }
@@ -50,13 +50,13 @@ struct Survivor {
 /// An edit that has yet to be looked into.
 struct Waiting {
     edit: PastEdit,
-    spot: Spot,
-    survivors: Vec<Survivor>,
+    traced: TracedCode,
+    surviving: Vec<SurvivingLine>,
 }
 
 struct Tracer<'a> {
     repo: &'a Repo<'a>,
-    today: Spot,
+    today: TracedCode,
     is_file: bool,
     waiting: Vec<Waiting>,
     /// There can be several, as when two branches made the same change.
@@ -64,7 +64,7 @@ struct Tracer<'a> {
     trail: Trail,
 }
 
-pub fn lines(repo: &Repo, today: Spot) -> Result<Trail> {
+pub fn lines(repo: &Repo, today: TracedCode) -> Result<Trail> {
     let signature = today.signature().unwrap_or_default();
     let (mut trail, mut origins) =
         Tracer::run(repo, repo.last_committed()?.as_ref(), today, false)?;
@@ -79,7 +79,7 @@ pub fn lines(repo: &Repo, today: Spot) -> Result<Trail> {
 
 pub fn file(repo: &Repo, document: &Arc<Document>) -> Result<Trail> {
     let committed = repo.last_committed()?;
-    let today = Spot::plain(document, whole(document));
+    let today = TracedCode::plain(document, whole(document));
     let (mut trail, _) = Tracer::run(repo, committed.as_ref(), today, true)?;
     let Some(committed) = committed else { return Ok(trail) };
 
@@ -103,21 +103,21 @@ impl<'a> Tracer<'a> {
     fn run(
         repo: &'a Repo<'a>,
         committed: Option<&PastFile>,
-        today: Spot,
+        today: TracedCode,
         is_file: bool,
     ) -> Result<(Trail, Vec<Chapter>)> {
         let lines = if is_file { Vec::new() } else { today.code().0 };
-        let survivors = lines.iter().map(|it| Survivor { today: it.number, then: it.number });
-        let mut survivors = survivors.collect();
+        let surviving = lines.iter().map(|it| SurvivingLine { today: it.number, then: it.number });
+        let mut surviving = surviving.collect();
         let (waiting, origins, trail) = Default::default();
         let mut tracer = Self { repo, today, is_file, waiting, origins, trail };
 
         let earlier = committed.and_then(|file| tracer.in_same_file(&tracer.today, file));
         tracer.trail.has_uncommitted_change = !earlier.as_ref().is_some_and(|it| it.does_the_same);
         if let Some(earlier) = &earlier {
-            tracer.go_back_to(earlier, &mut survivors, false)?;
+            tracer.go_back_to(earlier, &mut surviving, false)?;
         }
-        tracer.trail.uncommitted_lines = todays_lines(&survivors);
+        tracer.trail.uncommitted_lines = todays_lines(&surviving);
 
         let newest = |waiting: &[Waiting]| {
             (0..waiting.len()).rev().max_by_key(|&at| waiting[at].edit.commit.time)
@@ -131,8 +131,8 @@ impl<'a> Tracer<'a> {
         Ok((tracer.trail, tracer.origins))
     }
 
-    fn look_into(&mut self, Waiting { edit, spot, mut survivors }: Waiting) -> Result<()> {
-        let earlier = match self.before(&edit, &spot) {
+    fn look_into(&mut self, Waiting { edit, traced, mut surviving }: Waiting) -> Result<()> {
+        let earlier = match self.before(&edit, &traced) {
             Ok(earlier) => earlier,
             Err(HistoryError::Cancelled) => return Err(HistoryError::Cancelled.into()),
             Err(why) => {
@@ -144,19 +144,22 @@ impl<'a> Tracer<'a> {
         // A merge that took one side's code is explained by that side alone.
         let is_ignored = self.repo.is_ignored_by_blame(&edit.commit);
         if let Some(same) = earlier.iter().find(|it| it.does_the_same || is_ignored) {
-            let text = |it: &Spot| it.document.excerpt(it.lines.start, it.lines.end - 1);
-            let is_moved = same.spot.document.path != spot.document.path;
+            let text = |it: &TracedCode| it.document.excerpt(it.lines.start, it.lines.end - 1);
+            let is_moved = same.traced.document.path != traced.document.path;
             let is_known = self.trail.passed_over.contains(&edit.commit);
-            if !edit.commit.is_merge && !is_known && (is_moved || text(&same.spot) != text(&spot)) {
+            if !edit.commit.is_merge
+                && !is_known
+                && (is_moved || text(&same.traced) != text(&traced))
+            {
                 self.trail.passed_over.push(edit.commit);
             }
-            return self.go_back_to(same, &mut survivors, is_ignored);
+            return self.go_back_to(same, &mut surviving, is_ignored);
         }
 
         for parent in &earlier {
-            self.go_back_to(parent, &mut survivors, false)?;
+            self.go_back_to(parent, &mut surviving, false)?;
         }
-        let chapter = self.chapter(edit.commit, &spot, earlier.first(), &survivors);
+        let chapter = self.chapter(edit.commit, &traced, earlier.first(), &surviving);
         let list = if earlier.is_empty() { &mut self.origins } else { &mut self.trail.changes };
         match list.iter_mut().find(|known| known.commit == chapter.commit) {
             Some(known) => known.lines.extend(chapter.lines),
@@ -168,53 +171,55 @@ impl<'a> Tracer<'a> {
     }
 
     /// The code in each of the parents that had it.
-    fn before(&self, edit: &PastEdit, spot: &Spot) -> Result<Vec<Earlier>, HistoryError> {
-        let in_parent = |parent: &Option<PastFile>| self.in_same_file(spot, parent.as_ref()?);
+    fn before(&self, edit: &PastEdit, traced: &TracedCode) -> Result<Vec<Earlier>, HistoryError> {
+        let in_parent = |parent: &Option<PastFile>| self.in_same_file(traced, parent.as_ref()?);
         let mut found: Vec<_> = edit.parents.iter().map(in_parent).collect();
 
         if !self.is_file && !found.iter().flatten().any(|it| it.does_the_same) {
             for (parent, earlier) in found.iter_mut().enumerate().filter(|(_, it)| it.is_none()) {
-                let homes = self.repo.former_homes(edit, parent, &spot.telling_texts())?;
-                *earlier = spot.in_other_file(&homes);
+                let homes = self.repo.former_homes(edit, parent, &traced.telling_texts())?;
+                *earlier = traced.in_other_file(&homes);
             }
         }
         if !self.is_file && matches!(found[..], [None]) {
-            let homes = self.repo.homes_just_before(edit, &spot.telling_texts())?;
-            found[0] = spot.in_other_file(&homes);
+            let homes = self.repo.homes_just_before(edit, &traced.telling_texts())?;
+            found[0] = traced.in_other_file(&homes);
         }
         Ok(found.into_iter().flatten().collect())
     }
 
-    fn in_same_file(&self, spot: &Spot, old: &PastFile) -> Option<Earlier> {
+    fn in_same_file(&self, traced: &TracedCode, old: &PastFile) -> Option<Earlier> {
         match self.is_file {
-            true => Some(spot.whole_since(old, whole(&old.document), None)),
-            false => spot.in_same_file(old),
+            true => Some(traced.whole_since(old, whole(&old.document), None)),
+            false => traced.in_same_file(old),
         }
     }
 
-    /// Queues the edit before this one, with those of the survivors that were there already.
+    /// Queues the edit before this one, with those of the surviving lines that were there already.
     /// If this one `is_ignored`, so were those that it edited.
     fn go_back_to(
         &mut self,
         earlier: &Earlier,
-        survivors: &mut Vec<Survivor>,
+        surviving: &mut Vec<SurvivingLine>,
         is_ignored: bool,
     ) -> Result<()> {
         let mut older = Vec::new();
-        survivors.retain(|it| match earlier.fates.iter().find(|(line, _)| *line == it.then) {
-            Some((_, Fate::Kept(lines))) => {
-                older.push(Survivor { then: lines.start, ..*it });
-                false
+        surviving.retain(|it| {
+            match earlier.line_changes.iter().find(|(line, _)| *line == it.then) {
+                Some((_, LineChange::Kept(lines))) => {
+                    older.push(SurvivingLine { then: lines.start, ..*it });
+                    false
+                }
+                Some((_, LineChange::Edited(line))) if is_ignored => {
+                    older.push(SurvivingLine { then: *line, ..*it });
+                    false
+                }
+                _ => true,
             }
-            Some((_, Fate::Edited(line))) if is_ignored => {
-                older.push(Survivor { then: *line, ..*it });
-                false
-            }
-            _ => true,
         });
 
         // A line more on each side, to notice what was removed at an edge. The top has no line above.
-        let lines = &earlier.spot.lines;
+        let lines = &earlier.traced.lines;
         let watched = lines.start - 1..lines.end + 1;
         let edit = match self.repo.last_edit(&earlier.file, watched.clone())? {
             Ok(edit) => edit,
@@ -227,16 +232,16 @@ impl<'a> Tracer<'a> {
         let shifted = |line: u32| line - watched.start + edit.lines.start;
         older.iter_mut().for_each(|it| it.then = shifted(it.then));
         let lines = shifted(lines.start)..shifted(lines.end);
-        let spot = earlier.spot.shifted_to(&edit.file.document, lines);
+        let traced = earlier.traced.shifted_to(&edit.file.document, lines);
 
         let is_same_code = |it: &&mut Waiting| {
             it.edit.commit == edit.commit
-                && it.spot.document.path == spot.document.path
-                && it.spot.lines == spot.lines
+                && it.traced.document.path == traced.document.path
+                && it.traced.lines == traced.lines
         };
         match self.waiting.iter_mut().find(is_same_code) {
-            Some(known) => known.survivors.extend(older),
-            None => self.waiting.push(Waiting { edit, spot, survivors: older }),
+            Some(known) => known.surviving.extend(older),
+            None => self.waiting.push(Waiting { edit, traced, surviving: older }),
         }
         Ok(())
     }
@@ -244,33 +249,33 @@ impl<'a> Tracer<'a> {
     fn chapter(
         &self,
         commit: Commit,
-        spot: &Spot,
+        traced: &TracedCode,
         earlier: Option<&Earlier>,
-        written: &[Survivor],
+        written: &[SurvivingLine],
     ) -> Chapter {
         // A change is told against the code before it, and an origin against today's.
         let (old, new, [was_named, was_in]) = match earlier {
-            Some(earlier) => (&earlier.spot, spot, ["renamed from", "moved from"]),
-            None => (spot, &self.today, ["as", "in"]),
+            Some(earlier) => (&earlier.traced, traced, ["renamed from", "moved from"]),
+            None => (traced, &self.today, ["as", "in"]),
         };
-        let name = |spot: &Spot| {
-            spot.definition.as_ref().map(|it| it.short_name(&self.today.document.path))
+        let name = |traced: &TracedCode| {
+            traced.definition.as_ref().map(|it| it.short_name(&self.today.document.path))
         };
         let old_name = name(old).filter(|_| name(old) != name(new));
         let old_path = Some(&old.document.path).filter(|path| **path != new.document.path);
         let notes = old_name.map(|name| format!("{was_named} `{name}`")).into_iter();
         let notes = notes.chain(old_path.map(|path| format!("{was_in} {path}"))).collect();
 
-        let all_new = || vec![Hunk { old: 1..1, new: spot.lines.clone() }];
+        let all_new = || vec![Hunk { old: 1..1, new: traced.lines.clone() }];
         let diff = FileDiff {
-            old: earlier.map(|it| it.spot.document.clone()),
-            new: Some(spot.document.clone()),
+            old: earlier.map(|it| it.traced.document.clone()),
+            new: Some(traced.document.clone()),
             hunks: earlier.map_or_else(all_new, |it| it.hunks.clone()),
         };
         Chapter { commit, notes, lines: todays_lines(written), diff: Some(diff) }
     }
 }
 
-fn todays_lines(survivors: &[Survivor]) -> Vec<u32> {
-    survivors.iter().map(|it| it.today).collect()
+fn todays_lines(surviving: &[SurvivingLine]) -> Vec<u32> {
+    surviving.iter().map(|it| it.today).collect()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::live_answer::{Detail, Links, LiveAnswer, stale_word};
+use super::live_answer::{Detail, Links, LiveAnswer};
 use crate::answer::{Answer, Citation, Span};
 use crate::citation::parse::mentions;
 use crate::markdown::rewrite::{self, fenced, literal, place};
@@ -75,7 +75,8 @@ impl Said {
     /// What an answer says of the lines that one of its citations names.
     pub fn add_claim(&mut self, live: &LiveAnswer, position: usize) {
         let citation = &live.answer.citations[position];
-        let stale = stale_word(citation).map_or("", |_| " (these lines have changed since)");
+        let stale =
+            citation.standing().stale_word().map_or("", |_| " (these lines have changed since)");
         let source = format!("Cited for *{}*{stale}", title(&live.answer.question));
         self.add_sentence(&with_todays_lines(live, &citation.claim), source);
     }

@@ -197,7 +197,7 @@ impl LiveAnswer {
         let is_in_closed_folder = citation.anchor.is_some()
             && citation.state.is_none()
             && Path::new(&citation.span.path).is_absolute();
-        stale_word(citation).or(is_in_closed_folder.then_some("its folder is not open"))
+        citation.standing().stale_word().or(is_in_closed_folder.then_some("its folder is not open"))
     }
 
     /// The file in which a citation can be opened today.
@@ -281,7 +281,7 @@ impl LiveAnswer {
             opens: self.opens(index),
             link: links.zip(self.file(index)).map(|(link, file)| link(file, line)),
             stale_word: self.stale_word(index),
-            title: format!("{} ({}{reason})", citation.label(), citation.standing()),
+            title: format!("{} ({}{reason})", citation.label(), citation.standing().word()),
             classes: names.join(" "),
             ..Cite::default()
         }
@@ -309,9 +309,4 @@ fn add_quote(cite: &mut Cite, code: &str) {
         None => cite.quote = Some(code.to_owned()),
     }
     cite.title += &format!("\n{code}");
-}
-
-/// The word for a citation that has gone stale.
-pub(super) fn stale_word(citation: &Citation) -> Option<&'static str> {
-    Some(citation.standing()).filter(|word| matches!(*word, "changed" | "gone"))
 }

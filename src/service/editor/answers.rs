@@ -9,7 +9,7 @@ use crate::answer::{Answer, Citation, Selections, Span, State, Stop};
 use crate::citation::follow::{RenameCache, Renames, Tracked, Whereabouts, follow_all};
 use crate::redaction::is_hidden;
 use crate::service::display::{LiveAnswer, Source, TrackedLines, sources};
-use crate::service::homes::Homes;
+use crate::service::thread_projects::ThreadProjects;
 use crate::service::{Service, ThreadQuery};
 use crate::text::printable;
 use crate::workspace::View;
@@ -53,10 +53,10 @@ impl Service {
         cancel: &CancellationToken,
     ) -> Result<impl Iterator<Item = Vec<LiveAnswer>>> {
         let threads = self.threads(&ThreadQuery { limit, ..ThreadQuery::default() })?.threads;
-        let (home, renames) = (Homes::new(self).own, RenameCache::default());
+        let (project, renames) = (ThreadProjects::new(self).own, RenameCache::default());
 
         Ok(threads.into_iter().take_while(|_| !cancel.is_cancelled()).map(move |thread| {
-            let answers = home.answers(&thread.row.id).unwrap_or_default();
+            let answers = project.answers(&thread.row.id).unwrap_or_default();
             let ended = answers.into_iter().filter(|answer| answer.stop != Stop::Running);
             ended.map(|answer| self.live_answer_with(answer, &renames, cancel)).collect()
         }))

@@ -2,7 +2,7 @@
 
 use super::commits;
 use super::patch;
-use crate::git::{Story, StoryPart, Told};
+use crate::git::{Story, StoryCommit, StoryPart};
 use crate::sourced::{from_no_file, sourced};
 use crate::tools::Page;
 
@@ -15,7 +15,7 @@ impl Story {
 
         for StoryPart { title, commits, is_detailed } in &self.parts {
             page.say(sourced!("\n{}:", *title));
-            for Told { commit, note, diff } in commits {
+            for StoryCommit { commit, note, diff } in commits {
                 commits::headline(
                     page,
                     commit,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lines::{self, skip_spaces, skip_to_next_word};
 use super::literals::{self, quoted};
-use super::names::{Bar, Name, PASSWORD};
+use super::names::{Name, PASSWORD, Threshold};
 use super::values::{is_mixed, is_secret, looks_random};
 use super::web;
 
@@ -32,7 +32,7 @@ pub fn given_to<'a>(name: Name<'a>, text: &'a str, place: Range<usize>) -> Vec<R
     let next_in_list = |value: &&str| {
         let (_, rest) = literals::opening(&text[lines::range(text, value).end..])?;
         let next = rest.strip_prefix(',')?.trim_start();
-        site.string(next, Bar::Random).filter(|_| site.ahead(after).contains('['))
+        site.string(next, Threshold::Random).filter(|_| site.ahead(after).contains('['))
     };
     let values = std::iter::successors(site.value(after), next_in_list);
     values.map(|value| lines::range(text, value)).collect()
@@ -78,10 +78,10 @@ impl<'a> Site<'a> {
     fn assigned(&self, after: &'a str) -> Option<&'a str> {
         let rest = skip_spaces(after.trim_start_matches(')'));
         if let Some(rest) = strip_any(rest, COMPARING) {
-            return self.string(skip_spaces(rest), Bar::Mixed);
+            return self.string(skip_spaces(rest), Threshold::Mixed);
         }
         if let Some(rest) = strip_any(rest, FALLBACKS) {
-            return self.string(rest.trim_start_matches([' ', '=']), Bar::Any);
+            return self.string(rest.trim_start_matches([' ', '=']), Threshold::Any);
         }
         let right = strip_any(rest, ASSIGNING).filter(|_| !after.starts_with(')'))?;
         let operator = &after[..after.len() - right.len()];
@@ -91,7 +91,7 @@ impl<'a> Site<'a> {
             let default = right.strip_prefix('-').unwrap_or(right);
             let is_default = |it| !right.starts_with(['?', '+']) && is_secret(&self.name, it);
             return self
-                .string(default, Bar::Any)
+                .string(default, Threshold::Any)
                 .or_else(|| literals::bare(default, "}", is_default));
         }
         // In `c ? "password" : "text"` the name is a value itself, and ` :disabled` is Vue's.
@@ -116,7 +116,7 @@ impl<'a> Site<'a> {
         if quoted(value).is_some() {
             // In `"password=" + value + "&"` the quote closes a string.
             let closes = operator == "=" && quoted(value)?.starts_with([' ', '+', ',', ')', ';']);
-            return self.string(value, Bar::Any).filter(|_| !closes);
+            return self.string(value, Threshold::Any).filter(|_| !closes);
         }
 
         // A formatter moves a long string to a line of its own, and a type may wrap one.
@@ -128,7 +128,7 @@ impl<'a> Site<'a> {
         let inner = strip_any(inner, &["default=", "default: "]).unwrap_or(inner);
         if let Some(string) = quoted(inner) {
             let is_key = self.text[lines::range(self.text, string).end..].get(1..2) == Some(":");
-            let string = self.string(inner, Bar::Mixed).filter(|_| !is_key);
+            let string = self.string(inner, Threshold::Mixed).filter(|_| !is_key);
             return string.or_else(|| self.fallback(value));
         }
         self.unquoted(operator, value, value.len() == right.len()).or_else(|| self.fallback(value))
@@ -145,13 +145,17 @@ impl<'a> Site<'a> {
             Some(argument) => (is_from_environment && is_in_call).then_some(argument),
             None => strip_any(rest.trim_start(), FALLBACKS),
         };
-        self.string(self.rest_from(default?.trim_start()), Bar::Mixed)
+        self.string(self.rest_from(default?.trim_start()), Threshold::Mixed)
     }
 
     /// A value with no quotes is a literal in a config file, and an expression in code.
     fn unquoted(&self, operator: &str, value: &'a str, touches: bool) -> Option<&'a str> {
         let is_tight = touches && operator == "=";
-        if value.bytes().take(self.name.bar.min_length()).any(|byte| byte.is_ascii_whitespace()) {
+        if value
+            .bytes()
+            .take(self.name.threshold.min_length())
+            .any(|byte| byte.is_ascii_whitespace())
+        {
             return None;
         }
 
@@ -241,9 +245,10 @@ impl<'a> Site<'a> {
         let ahead = self.ahead(after);
         if label.ends_with("variable") {
             let (_, default) = ahead.split('}').next()?.split_once(" default ")?;
-            return self.string(self.rest_from(default).trim_start_matches([' ', '=']), Bar::Any);
+            return self
+                .string(self.rest_from(default).trim_start_matches([' ', '=']), Threshold::Any);
         }
-        let as_text = |inside| self.element_text(inside, &self.name.at_least(Bar::Mixed));
+        let as_text = |inside| self.element_text(inside, &self.name.at_least(Threshold::Mixed));
         if let Some(value) = self.after_tag(after).and_then(as_text) {
             return Some(value);
         }
@@ -271,7 +276,7 @@ impl<'a> Site<'a> {
         let (_, rest) =
             literals::opening(&self.text[lines::range(self.text, quoted(user)?).end..])?;
         let password = quoted(rest.strip_prefix(',')?.trim_start())?;
-        is_secret(&PASSWORD.at_least(Bar::Mixed), password).then_some(password)
+        is_secret(&PASSWORD.at_least(Threshold::Mixed), password).then_some(password)
     }
 
     /// `setPassword("value")`, `define("PASSWORD", "value")`, or the default of a look-up.
@@ -279,12 +284,12 @@ impl<'a> Site<'a> {
         if !is_quoted {
             let argument = after.strip_prefix('(')?.trim_start();
             let method = self.name.text.rsplit('.').next()?;
-            let bar = match method.to_ascii_lowercase().as_str() {
-                "setpassword" | "set_password" => Bar::Any,
-                method if method == "password" || method.starts_with("set") => Bar::Mixed,
-                _ => Bar::Random,
+            let threshold = match method.to_ascii_lowercase().as_str() {
+                "setpassword" | "set_password" => Threshold::Any,
+                method if method == "password" || method.starts_with("set") => Threshold::Mixed,
+                _ => Threshold::Random,
             };
-            return self.string(argument, bar);
+            return self.string(argument, threshold);
         }
 
         let is_first = self.before.trim_end_matches(['"', '\'', '\\']).trim_end().ends_with('(');
@@ -293,12 +298,12 @@ impl<'a> Site<'a> {
         let second = strip_any(second, &["default=", "default: "]).unwrap_or(second);
         // Gradle's `buildConfigField` takes a string inside a string.
         let second = second.strip_prefix('"').filter(|it| it.starts_with("\\\"")).unwrap_or(second);
-        let bar = match (is_first, self.name.is_upper_case()) {
-            (true, true) => Bar::Any,
-            (true, false) => Bar::Mixed,
-            (false, _) => Bar::Random,
+        let threshold = match (is_first, self.name.is_upper_case()) {
+            (true, true) => Threshold::Any,
+            (true, false) => Threshold::Mixed,
+            (false, _) => Threshold::Random,
         };
-        self.string(second, bar)
+        self.string(second, threshold)
     }
 
     /// `password: str = "value"`, `var password string = "value"` or `char password[] = "value"`.
@@ -329,7 +334,7 @@ impl<'a> Site<'a> {
         };
         let value = strip_any(value, &["is ", "to ", "was ", "| "]).unwrap_or(value);
         let directive = || self.lead().trim();
-        let is_certain = self.name.text.starts_with("--") && self.name.bar == Bar::Any;
+        let is_certain = self.name.text.starts_with("--") && self.name.threshold == Threshold::Any;
         // As a word of a sentence, `pass` is a verb.
         if self.name.text == "pass" {
             return None;
@@ -339,8 +344,10 @@ impl<'a> Site<'a> {
             let is_defined = directive().ends_with("define")
                 || directive() == "ENV"
                 || self.name.text == "PASSWORD";
-            return self
-                .string(value, if is_certain || is_defined { Bar::Any } else { Bar::Mixed });
+            return self.string(
+                value,
+                if is_certain || is_defined { Threshold::Any } else { Threshold::Mixed },
+            );
         }
         literals::bare(value, "", |word| {
             let word = word.trim_end_matches(['.', '?']);
@@ -354,14 +361,14 @@ impl<'a> Site<'a> {
                     || is_certain
                         && (is_mixed(word)
                             || !directive().is_empty() && !directive().ends_with("the"))
-                    || self.name.bar == Bar::Any && is_password_like
+                    || self.name.threshold == Threshold::Any && is_password_like
                     || looks_random(word) && !word.contains('_'))
         })
     }
 
-    /// The string that `rest` starts with, if it is a secret by the name's bar and by this one.
-    fn string(&self, rest: &'a str, bar: Bar) -> Option<&'a str> {
-        quoted(rest).filter(|value| is_secret(&self.name.at_least(bar), value))
+    /// The string that `rest` starts with, if it is a secret by the name's threshold and by this one.
+    fn string(&self, rest: &'a str, threshold: Threshold) -> Option<&'a str> {
+        quoted(rest).filter(|value| is_secret(&self.name.at_least(threshold), value))
     }
 
     /// The name's line, up to the name.

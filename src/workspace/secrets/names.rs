@@ -4,9 +4,9 @@ use std::ops::Range;
 
 const MAX_NAME_BYTES: usize = 100;
 
-/// How little a value must look like a secret to be taken for one.
+/// How much a value must look like a secret to be taken for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Bar {
+pub enum Threshold {
     /// Even a plain word will do, as for `password`.
     Any,
     /// It must be more than words, as for `resetPassword`, which often names a label or a route.
@@ -15,7 +15,7 @@ pub enum Bar {
     Random,
 }
 
-impl Bar {
+impl Threshold {
     pub fn min_length(self) -> usize {
         if self == Self::Random { 16 } else { 4 }
     }
@@ -56,11 +56,11 @@ const ACTIONS: &[&str] = &[
 
 pub struct Name<'a> {
     pub text: &'a str,
-    pub bar: Bar,
+    pub threshold: Threshold,
 }
 
 /// Stands for the name of a password that is known by its place alone.
-pub const PASSWORD: Name = Name { text: "PASSWORD", bar: Bar::Any };
+pub const PASSWORD: Name = Name { text: "PASSWORD", threshold: Threshold::Any };
 
 impl<'a> Name<'a> {
     /// None if the name does not speak of a credential.
@@ -87,15 +87,17 @@ impl<'a> Name<'a> {
         let is_qualified = words.len() < count;
         let last = words.pop()?;
 
-        let bar = match last.as_str() {
-            "pass" | "pwd" | "pw" if words.is_empty() || !is_upper_case(text) => Bar::Mixed,
-            last if SHORT_PASSWORDS.contains(&last) => Bar::Any,
-            last if PASSWORDS.iter().any(|ending| last.ends_with(ending)) => Bar::Any,
-            last if last.ends_with("secret") => Bar::Any,
-            "credential" | "credentials" | "authorization" => Bar::Mixed,
-            "salt" if words.last().is_some_and(|kind| KINDS.contains(&kind.as_str())) => Bar::Any,
+        let threshold = match last.as_str() {
+            "pass" | "pwd" | "pw" if words.is_empty() || !is_upper_case(text) => Threshold::Mixed,
+            last if SHORT_PASSWORDS.contains(&last) => Threshold::Any,
+            last if PASSWORDS.iter().any(|ending| last.ends_with(ending)) => Threshold::Any,
+            last if last.ends_with("secret") => Threshold::Any,
+            "credential" | "credentials" | "authorization" => Threshold::Mixed,
+            "salt" if words.last().is_some_and(|kind| KINDS.contains(&kind.as_str())) => {
+                Threshold::Any
+            }
             "auth" | "salt" | "sessionid" | "passwords" | "secrets" | "keys" | "tokens" => {
-                Bar::Random
+                Threshold::Random
             }
             last => {
                 let start = last.strip_suffix("key").or(last.strip_suffix("token"))?;
@@ -104,18 +106,25 @@ impl<'a> Name<'a> {
                     "public" | "pub" | "publishable" | "site" | "cache" | "idempotency" => {
                         return None;
                     }
-                    kind if KINDS.contains(&kind) => Bar::Any,
-                    _ => Bar::Random,
+                    kind if KINDS.contains(&kind) => Threshold::Any,
+                    _ => Threshold::Random,
                 }
             }
         };
 
         let is_action = words.iter().any(|word| ACTIONS.contains(&word.as_str()));
-        Some(Self { text, bar: if is_action || is_qualified { bar.max(Bar::Mixed) } else { bar } })
+        Some(Self {
+            text,
+            threshold: if is_action || is_qualified {
+                threshold.max(Threshold::Mixed)
+            } else {
+                threshold
+            },
+        })
     }
 
-    pub fn at_least(&self, bar: Bar) -> Self {
-        Self { text: self.text, bar: self.bar.max(bar) }
+    pub fn at_least(&self, threshold: Threshold) -> Self {
+        Self { text: self.text, threshold: self.threshold.max(threshold) }
     }
 
     /// Whether it is spelled as an environment variable or a constant is.

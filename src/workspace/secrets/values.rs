@@ -1,7 +1,7 @@
 //! Tells a secret from the other things that a credential's name is given: references,
 //! placeholders, labels and ordinary words.
 
-use super::names::{Bar, Name, is_upper_case, words};
+use super::names::{Name, Threshold, is_upper_case, words};
 
 /// A value is judged by its start.
 pub const JUDGED_BYTES: usize = 256;
@@ -30,14 +30,14 @@ const ORDINARY_WORDS: &[&str] = &[
 /// Whether a literal value is a secret, given the name that it has.
 pub fn is_secret(name: &Name, value: &str) -> bool {
     let value = &value[..value.floor_char_boundary(JUDGED_BYTES)];
-    if name.bar == Bar::Random && !looks_random(value) {
+    if name.threshold == Threshold::Random && !looks_random(value) {
         return false;
     }
-    if value.len() < name.bar.min_length() || is_reference(value) || is_placeholder(value) {
+    if value.len() < name.threshold.min_length() || is_reference(value) || is_placeholder(value) {
         return false;
     }
     if value.contains(char::is_whitespace) {
-        return name.bar == Bar::Any && is_passphrase(value);
+        return name.threshold == Threshold::Any && is_passphrase(value);
     }
     if looks_random(value) {
         return true;
@@ -48,14 +48,14 @@ pub fn is_secret(name: &Name, value: &str) -> bool {
 
     match is_mixed(value) {
         true => true,
-        false => name.bar == Bar::Any && value.is_ascii() && !is_label(name, value),
+        false => name.threshold == Threshold::Any && value.is_ascii() && !is_label(name, value),
     }
 }
 
 /// Whether a text is long, and changes between digits, capitals and small letters as words do not.
 pub fn looks_random(value: &str) -> bool {
     let is_in_key = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=_-.:~".contains(&byte);
-    if value.len() < Bar::Random.min_length() || !value.bytes().all(is_in_key) {
+    if value.len() < Threshold::Random.min_length() || !value.bytes().all(is_in_key) {
         return false;
     }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::names::{Bar, Name, PASSWORD};
+use super::names::{Name, PASSWORD, Threshold};
 use super::values::{is_secret, looks_random};
 use super::{lines, literals};
 
-const TOKEN: Name = Name { text: "token", bar: Bar::Mixed };
+const TOKEN: Name = Name { text: "token", threshold: Threshold::Mixed };
 const MAX_AUTHORITY_BYTES: usize = 2048;
 
 /// The password in `scheme://user:password@host`, or a token in the user's place. `at` follows `://`.
@@ -43,11 +43,14 @@ pub fn after_scheme(text: &str, at: usize) -> Option<Range<usize>> {
     let is_header = || lines::before(text, at).to_ascii_lowercase().contains("authorization");
     let is_credential = |word: &str| {
         let is_encoded = word.len() >= 12 && word.len().is_multiple_of(4) && word.ends_with('=');
-        let bar =
-            if word.len() >= 16 && !word.contains(['-', '_']) { Bar::Any } else { Bar::Mixed };
+        let threshold = if word.len() >= 16 && !word.contains(['-', '_']) {
+            Threshold::Any
+        } else {
+            Threshold::Mixed
+        };
         looks_random(word)
             || is_encoded
-            || is_header() && is_secret(&Name { bar, ..PASSWORD }, word)
+            || is_header() && is_secret(&Name { threshold, ..PASSWORD }, word)
     };
     Some(lines::range(text, literals::bare(&text[at..], ",;&", is_credential)?))
 }

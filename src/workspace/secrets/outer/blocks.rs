@@ -6,7 +6,7 @@ use super::looks::{is_literal, is_secret_of};
 use super::names;
 use crate::workspace::secrets::lines::{self, indent, skip_spaces, without_margin};
 use crate::workspace::secrets::literals::{self, quoted};
-use crate::workspace::secrets::names::{Bar, Name, PASSWORD, words};
+use crate::workspace::secrets::names::{Name, PASSWORD, Threshold, words};
 use crate::workspace::secrets::values::is_secret;
 
 pub const CUES: &[&str] = &["value", "Value", "default", "Default"];
@@ -34,7 +34,9 @@ pub fn secret(text: &str, cue: Range<usize>) -> Option<&str> {
 
     let is_named = |label: &str| {
         let name = match label {
-            "SecureString" | "NoEcho" | "sensitive" => Some(Name { text: label, bar: Bar::Mixed }),
+            "SecureString" | "NoEcho" | "sensitive" => {
+                Some(Name { text: label, threshold: Threshold::Mixed })
+            }
             _ => names::read(label),
         };
         name.is_some_and(|name| is_secret_of(&name, value))

@@ -2,7 +2,7 @@
 
 use super::surprise::{class, surprise};
 use crate::workspace::secrets::assignments::is_expression;
-use crate::workspace::secrets::names::{Bar, Name, words};
+use crate::workspace::secrets::names::{Name, Threshold, words};
 use crate::workspace::secrets::values::{self, JUDGED_BYTES, is_placeholder, is_reference};
 
 /// A shorter string is too easily an identifier, unless something names it.
@@ -15,12 +15,13 @@ const CHOSEN_SIGNS: [char; 9] = ['!', '@', '#', '$', '%', '^', '&', '*', '?'];
 /// Whether a value that stands near a name, but is not plainly given to it, is its secret.
 pub fn is_secret_near(name: &Name, value: &str) -> bool {
     let value = &value[..value.floor_char_boundary(JUDGED_BYTES)];
-    is_key(value) || name.bar != Bar::Random && is_chosen(value)
+    is_key(value) || name.threshold != Threshold::Random && is_chosen(value)
 }
 
 /// Whether a value that is given to a name is its secret.
 pub fn is_secret_of(name: &Name, value: &str) -> bool {
-    is_secret_near(name, value) || name.bar == Bar::Any && values::is_secret(name, value)
+    is_secret_near(name, value)
+        || name.threshold == Threshold::Any && values::is_secret(name, value)
 }
 
 /// Whether a run of letters, digits and [`JOINERS`] is random. Hex is not: it is mostly a checksum
@@ -140,7 +141,7 @@ pub fn is_chosen(value: &str) -> bool {
         && !is_address
         && !value.starts_with(['-', '#', '%', '&', '*', '.', '_'])
         && !is_technical(value)
-        && values::is_secret(&Name { text: "", bar: Bar::Mixed }, value)
+        && values::is_secret(&Name { text: "", threshold: Threshold::Mixed }, value)
 }
 
 /// Whether an unquoted word is a value, and not code.

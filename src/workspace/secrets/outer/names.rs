@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::workspace::secrets::names::{self, Bar, KINDS, Name, words};
+use crate::workspace::secrets::names::{self, KINDS, Name, Threshold, words};
 
 #[rustfmt::skip]
 const FOREIGN_PASSWORDS: &[&str] = &[
@@ -130,7 +130,7 @@ pub fn around(text: &str, cue: Range<usize>) -> Range<usize> {
 
 /// None if the name does not speak of a credential in any language.
 pub fn read(text: &str) -> Option<Name<'_>> {
-    let known = Name::read(text).filter(|name| name.bar != Bar::Random);
+    let known = Name::read(text).filter(|name| name.threshold != Threshold::Random);
     known.or_else(|| foreign(text)).or_else(|| hint(text))
 }
 
@@ -147,25 +147,25 @@ pub fn foreign(text: &str) -> Option<Name<'_>> {
     let find = |names: &[&'static str]| {
         names.iter().copied().find(|name| plain.contains(name) && is_word(name))
     };
-    let bar = match (find(FOREIGN_PASSWORDS), find(FOREIGN_KEYS)) {
-        (Some(name), _) if plain.ends_with(name) || names::is_upper_case(text) => Bar::Any,
-        (Some(_), _) | (_, Some("clave")) => Bar::Mixed,
-        (None, key) => key.map(|_| Bar::Random)?,
+    let threshold = match (find(FOREIGN_PASSWORDS), find(FOREIGN_KEYS)) {
+        (Some(name), _) if plain.ends_with(name) || names::is_upper_case(text) => Threshold::Any,
+        (Some(_), _) | (_, Some("clave")) => Threshold::Mixed,
+        (None, key) => key.map(|_| Threshold::Random)?,
     };
-    Some(Name { text, bar })
+    Some(Name { text, threshold })
 }
 
 /// What a call such as `smtp.login(` says of its arguments.
 pub fn of_call(text: &str) -> Option<Name<'_>> {
     let is_login = words(text).last().is_some_and(|last| LOGINS.contains(&last.as_str()));
     (is_login || OTHER_CALLS.iter().any(|call| text.ends_with(call)))
-        .then_some(Name { text, bar: Bar::Mixed })
+        .then_some(Name { text, threshold: Threshold::Mixed })
 }
 
 /// A name with a credential's word anywhere in it, such as `PASSWORD_ADMIN` or `apiKeyStripe`.
 fn hint(text: &str) -> Option<Name<'_>> {
     if OTHER_KEYS.iter().any(|key| key.eq_ignore_ascii_case(text)) {
-        return Some(Name { text, bar: Bar::Random });
+        return Some(Name { text, threshold: Threshold::Random });
     }
     let words: Vec<_> = words(text).take(20).collect();
     let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
@@ -178,8 +178,9 @@ fn hint(text: &str) -> Option<Name<'_>> {
     if words.split_last()?.1.iter().any(|word| word == "key") && !has(KINDS) && !has(PASSWORDS) {
         return None;
     }
-    let bar = if has(PASSWORDS) { Bar::Mixed } else { has(KEYS).then_some(Bar::Random)? };
-    Some(Name { text, bar })
+    let threshold =
+        if has(PASSWORDS) { Threshold::Mixed } else { has(KEYS).then_some(Threshold::Random)? };
+    Some(Name { text, threshold })
 }
 
 /// Whether a word says that what follows it is something else than a secret.

@@ -6,7 +6,7 @@ use super::looks::{is_literal, is_secret_near, is_secret_of};
 use super::names;
 use crate::workspace::secrets::lines::{self, skip_spaces, skip_to_next_word};
 use crate::workspace::secrets::literals::{opening, quoted};
-use crate::workspace::secrets::names::{Bar, Name};
+use crate::workspace::secrets::names::{Name, Threshold};
 use crate::workspace::secrets::{MASK, values};
 
 /// How many words and strings after a name are looked at.
@@ -34,7 +34,7 @@ pub fn secrets(text: &str, place: Range<usize>) -> Vec<&str> {
         return Vec::new();
     }
     if let Some(phrase) = phrase(text, place.end)
-        .filter(|_| names::read(name).is_some_and(|it| it.bar != Bar::Random))
+        .filter(|_| names::read(name).is_some_and(|it| it.threshold != Threshold::Random))
     {
         return vec![phrase];
     }
@@ -69,13 +69,13 @@ pub fn arguments(text: &str, place: Range<usize>) -> Vec<&str> {
 
 struct Value<'a> {
     text: &'a str,
-    standing: Standing,
+    proximity: Proximity,
     follows_comma: bool,
 }
 
 /// How plainly a value belongs to the name.
 #[derive(Clone, Copy)]
-enum Standing {
+enum Proximity {
     /// A string that the name is given on a later line.
     Given,
     /// Any other string, or a word after a colon.
@@ -86,10 +86,10 @@ enum Standing {
 
 impl Value<'_> {
     fn is_secret(&self, name: &Name) -> bool {
-        match self.standing {
-            Standing::Given => is_secret_of(name, self.text),
-            Standing::Near => is_secret_near(name, self.text),
-            Standing::Loose => name.bar == Bar::Any && is_secret_near(name, self.text),
+        match self.proximity {
+            Proximity::Given => is_secret_of(name, self.text),
+            Proximity::Near => is_secret_near(name, self.text),
+            Proximity::Loose => name.threshold == Threshold::Any && is_secret_near(name, self.text),
         }
     }
 }
@@ -180,7 +180,7 @@ impl<'a> Statement<'a> {
             return None;
         }
         if string.len() >= 4 {
-            self.take(string, if is_given { Standing::Given } else { Standing::Near });
+            self.take(string, if is_given { Proximity::Given } else { Proximity::Near });
         }
         (self.rest, self.steps) = (rest, self.steps + 1);
         Some(())
@@ -222,11 +222,11 @@ impl<'a> Statement<'a> {
             // Among the words of code, one with a digit is a variable.
             let is_in_code = passed.contains(['=', '(', ')', '>']) && !passed.starts_with('=');
             if self.is_given() && (self.is_on_later_line || !is_in_code) {
-                self.take(word, Standing::Near);
+                self.take(word, Proximity::Near);
             } else if !is_in_code && !passed.starts_with('=') {
                 self.take(
                     word,
-                    if passed.ends_with(" is ") { Standing::Near } else { Standing::Loose },
+                    if passed.ends_with(" is ") { Proximity::Near } else { Proximity::Loose },
                 );
             }
         }
@@ -277,9 +277,9 @@ impl<'a> Statement<'a> {
             && self.passed().contains(['=', ':', '：', '|', '?', '>'])
     }
 
-    fn take(&mut self, text: &'a str, standing: Standing) {
-        let standing = if self.is_in_comment() { Standing::Near } else { standing };
-        self.found.push(Value { text, standing, follows_comma: self.follows_comma });
+    fn take(&mut self, text: &'a str, proximity: Proximity) {
+        let proximity = if self.is_in_comment() { Proximity::Near } else { proximity };
+        self.found.push(Value { text, proximity, follows_comma: self.follows_comma });
     }
 
     fn is_in_comment(&self) -> bool {
@@ -328,7 +328,7 @@ fn phrase(text: &str, at: usize) -> Option<&str> {
         |word: &str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let is_in_groups = value.len() >= 19 && value.split(' ').all(is_group);
     let is_setting = if is_full_width { value.is_ascii() } else { value.contains(' ') };
-    let is_phrase =
-        is_setting && values::is_secret(&Name { text: "password", bar: Bar::Any }, value);
+    let is_phrase = is_setting
+        && values::is_secret(&Name { text: "password", threshold: Threshold::Any }, value);
     (is_in_groups || is_phrase).then_some(value)
 }

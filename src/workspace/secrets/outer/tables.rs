@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::looks::{is_secret_near, is_secret_of};
 use super::names;
 use crate::workspace::secrets::lines::{self, without_margin};
-use crate::workspace::secrets::names::{Bar, Name};
+use crate::workspace::secrets::names::{Name, Threshold};
 
 /// With more columns of credentials than this, the text is no table. It keeps the time linear.
 const MAX_COLUMNS: usize = 4;
@@ -56,9 +56,16 @@ impl Tables {
 
         // A row that is named for a credential also holds its type and its meaning.
         found.retain(|cell| is_secret_near(&name, cell));
-        let is_heading = name.bar == Bar::Any && cells.iter().all(|cell| !cell.contains(' '));
-        let name =
-            Name { bar: if is_heading { name.bar } else { name.bar.max(Bar::Mixed) }, ..name };
+        let is_heading =
+            name.threshold == Threshold::Any && cells.iter().all(|cell| !cell.contains(' '));
+        let name = Name {
+            threshold: if is_heading {
+                name.threshold
+            } else {
+                name.threshold.max(Threshold::Mixed)
+            },
+            ..name
+        };
         found.extend(cells.into_iter().filter(|cell| is_secret_of(&name, cell)));
         found
     }

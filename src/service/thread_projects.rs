@@ -13,24 +13,24 @@ use crate::redaction::RedactedThread;
 use crate::workspace::{Buffers, View};
 
 /// Opens each project once, however many of its threads are read.
-pub struct Homes {
-    pub own: Home,
-    others: HashMap<Vec<PathBuf>, Home>,
+pub struct ThreadProjects {
+    pub own: ThreadProject,
+    others: HashMap<Vec<PathBuf>, ThreadProject>,
 }
 
 /// A thread's project. It has no roots if its folders are gone.
-pub struct Home {
+pub struct ThreadProject {
     pub service: Arc<Service>,
     pub view: View,
 }
 
-impl Homes {
+impl ThreadProjects {
     pub fn new(service: &Arc<Service>) -> Self {
-        Self { own: Home::new(service.clone()), others: HashMap::new() }
+        Self { own: ThreadProject::new(service.clone()), others: HashMap::new() }
     }
 
     /// Fails if the project's settings are broken, since they might hide anything.
-    pub fn of(&mut self, thread: &str) -> Result<&Home> {
+    pub fn of(&mut self, thread: &str) -> Result<&ThreadProject> {
         let store = self.own.service.store()?;
         if store.is_ours(thread)? {
             return Ok(&self.own);
@@ -45,18 +45,18 @@ impl Homes {
         self.open(roots)
     }
 
-    fn open(&mut self, roots: Vec<PathBuf>) -> Result<&Home> {
+    fn open(&mut self, roots: Vec<PathBuf>) -> Result<&ThreadProject> {
         Ok(match self.others.entry(roots) {
             Entry::Occupied(open) => open.into_mut(),
             Entry::Vacant(free) => {
                 let service = Service::load(free.key(), serde_json::Value::Null)?;
-                free.insert(Home::new(service))
+                free.insert(ThreadProject::new(service))
             }
         })
     }
 }
 
-impl Home {
+impl ThreadProject {
     fn new(service: Arc<Service>) -> Self {
         Self { view: service.workspace.view(), service }
     }
