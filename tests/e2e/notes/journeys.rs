@@ -6,20 +6,16 @@ use super::{CONFIG, assert_states, scripted, thread};
 use crate::support::model::{FakeModel, calls, says};
 use crate::support::project::Project;
 
-fn note(value: u32, line: u32) -> String {
-    format!(
-        "# Configuration\n\nRequests time out after {value} s, src/config.py:{line} (`TIMEOUT = {value}`).\n"
-    )
+fn step(value: u32, line: u32) -> String {
+    format!("Requests time out after {value} s, src/config.py:{line} (`TIMEOUT = {value}`).")
 }
 
 #[test]
 fn a_note_is_reviewed_then_moves_goes_stale_and_is_refreshed() {
-    let read = || calls("read_file", json!({ "path": "src/config.py" }));
-    let write = |value, line| {
-        calls("write_note", json!({ "path": "notes/config.md", "text": note(value, line) }))
-    };
-    let steps = [read(), write(30, 3), says("Saved."), read(), write(60, 5)];
-    let (project, model) = scripted(&[("src/config.py", CONFIG)], steps);
+    let read = calls("read_file", json!({ "path": "src/config.py" }));
+    let text = format!("# Configuration\n\n{}\n", step(30, 3));
+    let write = calls("write_note", json!({ "path": "notes/config.md", "text": text }));
+    let (project, _model) = scripted(&[("src/config.py", CONFIG)], [read, write, says("Saved.")]);
 
     let answer = project
         .ask("Summarise how configuration is loaded and save the summary to notes/config.md");
@@ -57,8 +53,12 @@ fn a_note_is_reviewed_then_moves_goes_stale_and_is_refreshed() {
     );
     assert_eq!(project.read("notes/config.md"), before);
 
+    let edit =
+        json!({ "path": "notes/config.md", "old": before.lines().last(), "new": step(60, 5) });
+    let model = FakeModel::script([calls("edit_file", edit), says("It is a minute now.")]);
+    let project = project.with_env(model.env());
     let refreshed = project.run(&["notes", "refresh", "--json", "config"]).json();
-    assert!(model.request(3).first_text().contains("src/config.py:5 has changed"));
+    assert!(model.request(0).first_text().contains("src/config.py:5 has changed"));
     assert_eq!(project.run(&["proposals", "apply", thread(&refreshed), "p1"]).code, 0);
     assert!(project.read("notes/config.md").contains("after 60 s"));
     assert_states(&project, 0, &["current src/config.py:5-5"]);
@@ -148,7 +148,7 @@ fn any_answer_is_saved_with_no_model_and_checks_in_a_fresh_clone() {
 
 #[test]
 fn a_note_reaches_later_briefings_and_is_marked_once_stale() {
-    let files = [("src/config.py", CONFIG), ("notes/config.md", &note(30, 3))];
+    let files = [("src/config.py", CONFIG), ("notes/config.md", &step(30, 3))];
     let (project, model) = scripted(&files, [says("First.")]);
     project.run(&["notes", "check", "--fix"]);
     project.ask("When do requests time out?");

@@ -202,12 +202,11 @@ fn an_answer_that_needs_a_decision_is_not_paged() {
 
 #[test]
 fn a_sentence_with_no_spaces_wraps_between_its_characters() {
-    let sentence = "连接来自空闲列表，用完后归还。".repeat(8);
-    let Ended { output, screen, .. } = shown(&format!("{sentence} pool.py:6"), &[]);
+    // A comma would follow the 80th column, so the terminal's own wrapping would start a line with it.
+    let sentence = format!("注意{}", "连接来自空闲列表，用完后归还。".repeat(8));
+    let Ended { screen, .. } = shown(&format!("{sentence} pool.py:6"), &[]);
 
-    let plain = console::strip_ansi_codes(&output);
-    let drawn = plain.split(['\r', '\n']).filter(|line| line.contains('连'));
-    assert!(drawn.map(console::measure_text_width).all(|width| width <= 80), "{plain}");
+    assert!(screen.lines().next().unwrap().ends_with("连接来自空闲列"), "{screen}");
     assert!(screen.replace('\n', "").starts_with(&sentence), "{screen}");
     assert!(!screen.contains("\n，") && !screen.contains("\n。"), "{screen}");
 }
