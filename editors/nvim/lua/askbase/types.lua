@@ -35,6 +35,7 @@
 ---@field selection? askbase.Span
 ---@field selection_anchor? string
 ---@field revision? askbase.Revision
+---@field root_commits? table
 ---@field nothing_found? boolean
 ---@field partial? boolean
 ---@field pending? askbase.Pending
@@ -433,6 +434,7 @@
 ---@field selection? askbase.Span
 ---@field selection_anchor? string
 ---@field revision? askbase.Revision
+---@field root_commits? table
 ---@field nothing_found? boolean
 ---@field partial? boolean
 ---@field pending? askbase.Pending

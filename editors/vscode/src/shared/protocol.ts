@@ -171,6 +171,8 @@ export interface Answer {
   selection_anchor?: string | null;
   /** The version that the run read, unless that was today's files. A follow-up stays there. */
   revision?: Revision | null;
+  /** With a revision and several roots, the commit of each. One that lacks the revision has none. */
+  root_commits?: { [k: string]: string | null };
   /** A local search found nothing that fits the question. */
   nothing_found?: boolean;
   /** The text is only what had been streamed when the run stopped, or has been so far. */
