@@ -61,6 +61,8 @@ pub fn arrival(
 
     // A line that was edited where it stood has changed, whichever file has its old text.
     let edited = left.and_then(|left| replacement(left.under(anchor.masks), anchor, was));
+    // Definitions all begin alike, so the one beside a definition that left can look like its edit.
+    let edited = edited.filter(|it| anchor.exact.length == 1 || it.starts_in_place);
     let was_edited = edited.is_some_and(|it| it.starts_alike && it.neighbours >= shared);
     let is_distinctive = anchor.tokens.length >= DISTINCTIVE_TOKENS || anchor.exact.length > 1;
     (anchor.copies == 1 && !was_edited && (is_distinctive || shared > 0)).then_some(lines)

@@ -23,6 +23,8 @@ pub struct Replacement {
     pub neighbours: u32,
     /// Its first line is the cited one, or begins like it.
     pub starts_alike: bool,
+    /// Its first line is the cited one, or follows the line that the cited one followed.
+    pub starts_in_place: bool,
 }
 
 /// None if the lines were removed, or nothing like them or their neighbours is left.
@@ -32,13 +34,16 @@ pub fn replacement(file: &HashedFile, anchor: &Anchor, was: LineRange) -> Option
     let shared = anchor.neighbours.shared_with(&file.neighbours_of_rows(rows.clone()));
 
     let starts_alike = start_likeness(file, anchor, rows.start) > 0;
+    let starts_in_place = likeness(file.row_hash(rows.start), anchor.first) > 0
+        || shared & Neighbours::JUST_BEFORE != 0;
     let ends_alike =
         end_likeness(file, anchor, rows.end) > 0 && shared & Neighbours::JUST_AFTER != 0;
     let adjacent = anchor.neighbours.known() & (Neighbours::JUST_BEFORE | Neighbours::JUST_AFTER);
     let is_enclosed = adjacent != 0 && shared & adjacent == adjacent;
     let is_supported = score > 2 || lines.start.abs_diff(was.start) <= NEARBY_LINES;
 
-    let found = Replacement { lines, neighbours: shared.count_ones(), starts_alike };
+    let found =
+        Replacement { lines, neighbours: shared.count_ones(), starts_alike, starts_in_place };
     (is_supported && (starts_alike || ends_alike || is_enclosed)).then_some(found)
 }
 

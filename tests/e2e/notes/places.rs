@@ -114,6 +114,27 @@ fn text_has_moved_to_another_file_only_if_one_commit_took_and_gave_it() {
 }
 
 #[test]
+fn a_method_that_leaves_with_its_comment_is_not_taken_for_its_neighbour() {
+    let method = |name: &str| {
+        format!(
+            "// {name} does its part.\nfunc (e *Email) {name}() error {{\n\treturn e.do{name}()\n}}\n\n"
+        )
+    };
+    let file = |names: &[&str]| {
+        format!("package email\n\n{}", names.iter().map(|name| method(name)).collect::<String>())
+    };
+    let project = Project::new(&[
+        ("email.go", &file(&["Open", "Identify", "Receive", "Close", "Name"])),
+        ("README.md", "Mail comes in at email.go:14-16.\n"),
+    ]);
+    project.commit("Start");
+    project.write("email.go", file(&["Open", "Identify", "Close", "Name"]));
+    project.write("receive.go", file(&["Receive"]));
+
+    assert_eq!(check(&project, &[]), ["moved receive.go:4-6"]);
+}
+
+#[test]
 fn a_renamed_file_is_followed_by_the_end_of_its_path_too() {
     let project = committed("See config.py:3 and `src/config.py:6`.\n");
     project.git(&["mv", "src/config.py", "src/settings.py"]);
