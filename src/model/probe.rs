@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::{Ending, Failure, Message, Model, Profile, Request, ToolSpec};
+use super::{Ending, Failure, Message, Model, Profile, Reply, Request, ToolSpec};
 
 const HOSTED_TIME_LIMIT_S: u64 = 60;
 /// A local server may have to load the model first.
@@ -50,7 +50,11 @@ pub async fn probe(model: &dyn Model, time_limit_s: Option<u64>) -> Result<Probe
             profile.calls_tools = false;
             continue;
         }
-        let called_tool = reply?.ending == Ending::Calls;
-        return Ok(Probe { profile, called_tool, time: start.elapsed() });
+        let Reply { turn, ending, .. } = reply?;
+        ensure!(
+            ending != Ending::Answer || !turn.text.trim().is_empty(),
+            "the model's reply was empty: sign in to its provider, or choose another model"
+        );
+        return Ok(Probe { profile, called_tool: ending == Ending::Calls, time: start.elapsed() });
     }
 }

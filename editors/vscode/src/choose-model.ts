@@ -13,11 +13,21 @@ const KEEP = 'Use It Anyway';
 type Choice = Endpoint & { key?: string };
 
 /** Either all that there is to save, or a provider about which there is more to ask. */
-type Item = vscode.QuickPickItem & { choice?: Choice; provider?: Provider };
+interface Picked {
+  choice?: Choice;
+  provider?: Provider;
+}
 
-export async function chooseModel(server: Server, secrets: vscode.SecretStorage): Promise<void> {
-  const { provider, ...picked } = (await pick(server)) ?? { choice: undefined };
-  let choice = provider ? await askDetails(provider, currentEndpoint(), secrets) : picked.choice;
+/** `offer` is the id of an editor's model that the user has picked already. */
+export async function chooseModel(
+  server: Server,
+  secrets: vscode.SecretStorage,
+  offer?: string,
+): Promise<void> {
+  const picked: Picked | undefined =
+    offer === undefined ? await pick(server) : { choice: { model: PREFIX + offer } };
+  const provider = picked?.provider;
+  let choice = provider ? await askDetails(provider, currentEndpoint(), secrets) : picked?.choice;
 
   while (choice) {
     const error = await tryOut(server, choice, secrets);
@@ -38,9 +48,9 @@ export async function chooseModel(server: Server, secrets: vscode.SecretStorage)
   }
 }
 
-async function pick(server: Server): Promise<Item | undefined> {
+async function pick(server: Server): Promise<Picked | undefined> {
   const [own, { providers }] = await Promise.all([editorModels(), server.command('providers', {})]);
-  const items: Item[] = [
+  const items: (vscode.QuickPickItem & Picked)[] = [
     ...own.map((model) => ({
       label: model.name,
       description: `${model.vendor}, through VS Code: needs no key`,

@@ -2,7 +2,6 @@
 import * as vscode from 'vscode';
 import { chooseModel } from './choose-model';
 import { enlarge } from './diagram';
-import { takeOffer } from './model-offer';
 import type { Parts } from './parts';
 import type { FromPage } from './shared/messages';
 import type { Answer, Preset } from './shared/protocol';
@@ -130,8 +129,7 @@ export async function serve(parts: Parts, message: FromPage): Promise<unknown> {
 async function useModel(parts: Parts, offer: string | undefined, asksAgain: boolean) {
   const { server, panel, asking, secrets } = parts;
   const hasModel = async () => (await server.command('status', {})).model !== null;
-  if (offer !== undefined) await takeOffer(server, offer);
-  else if (!(await hasModel())) await chooseModel(server, secrets);
+  if (!(await hasModel())) await chooseModel(server, secrets, offer);
 
   if (!asksAgain) await panel.focusPrompt();
   else if (await hasModel()) await asking.retry();

@@ -1,16 +1,23 @@
 // The language models that VS Code has, such as Copilot's, and the names that askbase gives them.
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
+import { lm } from './lm';
 
 export const PREFIX = 'vscode:';
+
+/** Copilot Chat lists these for its agents' own pickers. They answer any request with nothing. */
+const SILENT_VENDOR = /^(copilotcli|claude-code|agent-host-.*)$/;
 
 /** The best to start with comes first. Listing them sends nothing to any of them. */
 export async function editorModels(): Promise<vscode.LanguageModelChat[]> {
   const rank = ({ vendor, id }: vscode.LanguageModelChat) =>
     vendor !== 'copilot' ? 2 : id !== 'auto' ? 1 : 0;
   try {
-    return (await vscode.lm.selectChatModels()).sort((a, b) => rank(a) - rank(b));
+    const models = (await lm?.selectChatModels?.()) ?? [];
+    return models
+      .filter(({ vendor }) => !SILENT_VENDOR.test(vendor))
+      .sort((a, b) => rank(a) - rank(b));
   } catch {
-    // Some forks of VS Code leave this API out.
+    // A fork may have the function, and nothing behind it.
     return [];
   }
 }

@@ -1,5 +1,6 @@
 // Offers `askbase mcp` to the editor's own agent, which starts it when it needs the tools.
 import * as vscode from 'vscode';
+import { lm } from './lm';
 import { serverCommand } from './server';
 import { userSetting } from './settings';
 
@@ -8,6 +9,8 @@ const PROVIDER_ID = 'askbase';
 
 /** One server for each folder, so that the paths in a result are that folder's own. */
 export function offerMcpServers(context: vscode.ExtensionContext): { dispose(): unknown }[] {
+  if (!lm?.registerMcpServerDefinitionProvider) return [];
+
   const define = (folder: vscode.WorkspaceFolder, label: string) => {
     const args = ['mcp', `--root=${folder.uri.fsPath}`, ...flags('exclude'), ...flags('include')];
     const definition = new vscode.McpStdioServerDefinition(label, serverCommand(context), args);
@@ -25,7 +28,7 @@ export function offerMcpServers(context: vscode.ExtensionContext): { dispose(): 
   const changed = new vscode.EventEmitter<void>();
   return [
     changed,
-    vscode.lm.registerMcpServerDefinitionProvider(PROVIDER_ID, {
+    lm.registerMcpServerDefinitionProvider(PROVIDER_ID, {
       onDidChangeMcpServerDefinitions: changed.event,
       provideMcpServerDefinitions,
     }),

@@ -1,9 +1,8 @@
 // Offers a user who has chosen no model the first one that the editor has.
 import * as vscode from 'vscode';
-import { editorModels, idOf, PREFIX } from './editor-models';
+import { editorModels, idOf } from './editor-models';
+import { lm } from './lm';
 import type { Panel } from './panel';
-import type { Server } from './server';
-import { saveEndpoint } from './settings';
 
 /** Keeps the page informed. The editor's models come and go as the user signs in and out. */
 export function offerEditorModel(panel: Panel): vscode.Disposable {
@@ -19,16 +18,11 @@ export function offerEditorModel(panel: Panel): vscode.Disposable {
   };
 
   return vscode.Disposable.from(
-    vscode.lm.onDidChangeChatModels(offer),
+    lm?.onDidChangeChatModels?.(offer) ?? vscode.Disposable.from(),
     panel.onMessage(({ type }) => {
       if (type !== 'ready') return;
       isPageOpen = true;
       void offer();
     }),
   );
-}
-
-export async function takeOffer(server: Server, id: string): Promise<void> {
-  await saveEndpoint({ model: PREFIX + id });
-  await server.sendSettings();
 }

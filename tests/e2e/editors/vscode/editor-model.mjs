@@ -1,12 +1,13 @@
 // A user whose VS Code has a model already, from the extension in provider/.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { withWorkbench } from './workbench.mjs';
 
 const PROVIDER = fileURLToPath(new URL('provider', import.meta.url));
 const PROVIDER_LOG = join(process.env.HOME, 'provider.log');
+const SIGNED_OUT = join(process.env.HOME, 'signed-out');
 const ANSWER = 'Acme says that it is REQUEST_TIMEOUT_SECONDS = 30';
 
 async function asksAndAgreesOnce(code) {
@@ -16,6 +17,13 @@ async function asksAndAgreesOnce(code) {
   await code.answered('local answer');
   assert.ok(!existsSync(PROVIDER_LOG), 'nothing is sent before the user chooses');
 
+  writeFileSync(SIGNED_OUT, '');
+  await code.click('Answer with Acme Small');
+  const refusal = code.page.locator('.monaco-dialog-box', { hasText: 'reply was empty' });
+  await refusal.getByRole('button', { name: 'Cancel' }).click();
+  assert.match(await code.statusItem.innerText(), /local/);
+
+  rmSync(SIGNED_OUT);
   await code.click('Answer with Acme Small');
   await code.answered(ANSWER);
   await code.lastTurn.locator('a.citation.verified').first().waitFor();
@@ -41,14 +49,30 @@ async function meetsEachError(code) {
 async function findsItFirstInThePicker(code) {
   await code.statusItem.click();
   const first = code.quickRows.and(code.page.locator('[data-index="0"]'));
-  await first.filter({ hasText: 'Acme Small' }).click();
+  await first.filter({ hasText: 'Acme Small' }).waitFor();
+  assert.equal(await code.quickRows.filter({ hasText: 'Silent' }).count(), 0);
+  await first.click();
   await code.toast('vscode:acme/small is ready');
+}
+
+/** Each extension has its own copy of the API, so only its own code can take a part away. */
+async function startsInAFork(code) {
+  const extensions = join(code.data, 'extensions');
+  const folder = readdirSync(extensions).find((name) => name.startsWith('askbase.askbase'));
+  const main = join(extensions, folder, 'dist/extension.js');
+  const bundle = readFileSync(main, 'utf8');
+  writeFileSync(main, `require('vscode').lm = {};\n${bundle}`);
+  await code.reload();
+
+  await code.ask('how long is the request timeout?');
+  await code.answered('The editor has no model acme/small');
 }
 
 async function journey(code) {
   await asksAndAgreesOnce(code);
   await meetsEachError(code);
   await findsItFirstInThePicker(code);
+  await startsInAFork(code);
 }
 
-await withWorkbench({ PROVIDER_LOG }, journey, {}, [PROVIDER]);
+await withWorkbench({ PROVIDER_LOG, SIGNED_OUT }, journey, {}, [PROVIDER]);

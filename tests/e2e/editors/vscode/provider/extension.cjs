@@ -1,5 +1,5 @@
 // Stands in for Copilot: an extension that gives VS Code a scripted model, and logs its requests.
-const { appendFileSync } = require('node:fs');
+const { appendFileSync, existsSync } = require('node:fs');
 const { env } = require('node:process');
 const vscode = require('vscode');
 
@@ -21,7 +21,10 @@ async function respond(_model, messages, { tools }, progress) {
   const say = (text) => progress.report(new vscode.LanguageModelTextPart(text));
   const [newest] = messages.at(-1).content;
 
-  if (newest instanceof vscode.LanguageModelToolResultPart) {
+  if (existsSync(env.SIGNED_OUT)) return;
+  if (newest.value === 'Call the ping tool.') {
+    progress.report(new vscode.LanguageModelToolCallPart('c0', 'ping', {}));
+  } else if (newest instanceof vscode.LanguageModelToolResultPart) {
     const line = newest.content[0].value.match(/REQUEST_TIMEOUT_SECONDS = \d+/)[0];
     say('Acme says that it is ');
     say(`\`${line}\`, in src/config.py:5.`);
@@ -42,10 +45,17 @@ async function respond(_model, messages, { tools }, progress) {
   }
 }
 
-exports.activate = () => {
-  vscode.lm.registerLanguageModelChatProvider('acme', {
-    provideLanguageModelChatInformation: () => [MODEL],
-    provideLanguageModelChatResponse: respond,
+function provide(vendor, model, provideLanguageModelChatResponse) {
+  vscode.lm.registerLanguageModelChatProvider(vendor, {
+    provideLanguageModelChatInformation: () => [model],
+    provideLanguageModelChatResponse,
     provideTokenCount: () => 1,
   });
+}
+
+exports.activate = () => {
+  for (const vendor of ['claude-code', 'agent-host-copilotcli']) {
+    provide(vendor, { ...MODEL, name: 'Silent' }, async () => undefined);
+  }
+  provide('acme', MODEL, respond);
 };
