@@ -9,7 +9,7 @@ import { updateOffers } from './model-offer';
 import { card, hidePreview, showPreview } from './preview';
 import { Prompt } from './prompt';
 import { fillRun } from './run';
-import { markStep, noteView, TourBar } from './tour';
+import { markStep, noteView, showStep, TourBar } from './tour';
 import { noFolderView, welcomeView } from './welcome';
 
 const turns = element('main', '');
@@ -96,7 +96,7 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToPage>) => 
       if (drawn) drawThread(drawn);
       break;
     case 'showStep':
-      markStep(turns, drawn?.tour?.step)?.scrollIntoView({ block: 'center' });
+      showStep(turns, drawn?.tour?.step);
       break;
     case 'offer':
       updateOffers({ offer: message.offer });

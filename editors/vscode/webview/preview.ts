@@ -3,7 +3,7 @@ import { holderOf } from '../src/shared/messages';
 import type { Answer, Citation, Opening, Place } from '../src/shared/protocol';
 import { count, element } from './dom';
 import { send } from './host';
-import { colour } from './prose';
+import { colour, unindented } from './prose';
 
 /** Long enough that a pointer passing over a citation opens nothing. */
 const DELAY_MS = 250;
@@ -67,8 +67,7 @@ export function showPreview(id: Opening, place: Place): void {
 }
 
 function excerptView({ path, start_line }: Place, lines: string[]): HTMLElement {
-  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  const code = element('code', '', lines.map((line) => line.slice(indent)).join('\n'));
+  const code = element('code', '', unindented(lines));
   colour(code, path.split('.').at(-1) ?? '');
   const numbers = element('span', 'numbers', lines.map((_, at) => start_line + at).join('\n'));
   return element('pre', '', numbers, code);

@@ -28,12 +28,19 @@ export function colour(code: Element, language: string): void {
   }
 }
 
+/** The side bar is too narrow to spend on the indentation that all lines share. */
+export function unindented(lines: string[]): string {
+  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return lines.map((line) => line.slice(indent)).join('\n');
+}
+
 function dress(block: Element): Element {
   const holder = element('div', '', block);
   for (const code of holder.querySelectorAll('pre > code')) {
+    const text = code.textContent;
+    code.textContent = unindented(text.split('\n'));
     colour(code, code.className.replace('language-', ''));
-    const copy = iconButton('copy', 'Copy', () => send({ type: 'copy', text: code.textContent }));
-    code.after(copy);
+    code.after(iconButton('copy', 'Copy', () => send({ type: 'copy', text })));
   }
   for (const table of holder.querySelectorAll('table')) fitTable(table);
   return block;

@@ -63,3 +63,11 @@ export function markStep(parent: Element, step?: number): Element | undefined {
   citation?.closest('p, li, tr, h1, h2, h3, h4, h5, h6')?.classList.add('here');
   return citation;
 }
+
+/** Centres a step. `scrollIntoView` would also scroll the frames that VS Code puts around the page. */
+export function showStep(parent: Element, step?: number): void {
+  const citation = markStep(parent, step);
+  if (!citation) return;
+  const { top, height } = parent.getBoundingClientRect();
+  parent.scrollBy(0, citation.getBoundingClientRect().top - top - height / 2);
+}

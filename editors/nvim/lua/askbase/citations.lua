@@ -13,6 +13,8 @@ local QUICKFIX_TYPES = { stale = 'W' }
 --- The citation last visited, which `step` goes on from.
 local visited = { thread = '', answer = -1, citation = 0 }
 local quickfix_id = 0
+---@type askbase.Target?
+local last_jump
 
 ---@param target askbase.Target A citation or a commit.
 ---@param on_place fun(place: askbase.Place, citation?: askbase.Citation)
@@ -42,7 +44,12 @@ function M.jump(target, stay)
     visited =
       { thread = target.answer.thread, answer = target.answer.index, citation = target.citation }
   end
+  last_jump = target
   locate(target, function(place)
+    -- Replies can overtake each other while a key is held down.
+    if target ~= last_jump then
+      return
+    end
     local window = places.show(place)
     if not stay then
       vim.api.nvim_set_current_win(window)

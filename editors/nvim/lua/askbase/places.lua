@@ -75,9 +75,16 @@ function M.show(place)
   local window = M.open(place.uri)
   local buffer = api.nvim_win_get_buf(window)
   local first = math.min(place.start_line, api.nvim_buf_line_count(buffer))
+  local last = math.max(first, place.end_line)
   api.nvim_win_set_cursor(window, { first, 0 })
-  vim.fn.win_execute(window, 'normal! ^zvzz')
-  highlight(buffer, first, math.max(first, place.end_line))
+
+  -- All the lines are centred, and not just the first.
+  local margin = math.max(0, math.floor((vim.fn.winheight(window) - (last - first + 1)) / 2))
+  api.nvim_win_call(window, function()
+    vim.cmd('normal! ^zv')
+    vim.fn.winrestview({ topline = math.max(1, first - margin), skipcol = 0 })
+  end)
+  highlight(buffer, first, last)
   return window
 end
 

@@ -66,7 +66,7 @@ export async function mending(code) {
   await code.lastTurn.locator('a.citation', { hasText: /^:11$/ }).click();
   await code.isAt('client.py', 11);
   const heading = code.lastTurn.locator('p:has(+ pre) > a.citation', { hasText: 'client.py:7-8' });
-  await code.lastTurn.locator('pre', { hasText: 'for _ in range(MAX_RETRIES):' }).waitFor();
+  await code.lastTurn.locator('pre', { hasText: /^for _ in range\(MAX_RETRIES\):/ }).waitFor();
   await heading.click();
   await code.isAt('client.py', 7);
 }
