@@ -29,6 +29,18 @@ editor.keys('<Plug>(askbase-cancel)')
 editor.answered('cancelled · partial · 1 verified')
 editor.sees(ANSWER, 'and then')
 
+-- The store lists a running question too, but masked. Fetching the thread must not double it.
+editor.keys(':Ask Where is the request timeout set?<CR>')
+editor.answered('It is set in')
+editor.keys((':Askbase reply With ghp_%s: Never finish. <CR>'):format(('a1B2'):rep(9)))
+editor.sees(ANSWER, 'Still thinking')
+editor.change('src/config.py', '= 30', '= 31')
+editor.sees(ANSWER, '(changed)')
+assert(select(2, editor.text(ANSWER):gsub('Never finish', '')) == 1, editor.text(ANSWER))
+editor.change('src/config.py', '= 31', '= 30')
+editor.keys('<Plug>(askbase-cancel)')
+editor.answered('Cancelled.')
+
 -- A terminal's run, which is then killed.
 local terminal = vim.system(
   { 'askbase', 'ask', 'In a terminal: Begin, and hang.' },

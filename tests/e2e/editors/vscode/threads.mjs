@@ -1,14 +1,24 @@
 // Seen text is kept, a running thread is shown as running, and a thread outlives a change of folders.
+import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { waitFor } from '../wait.mjs';
+import { change } from './project.mjs';
 import { SCRIPTED, withWorkbench } from './workbench.mjs';
 
 const { HOME } = process.env;
 
 await withWorkbench(SCRIPTED, async (code) => {
-  for (const part of [questionBack, ownRun, terminalRun, reload, addedFolder, noFolder])
+  for (const part of [
+    questionBack,
+    ownRun,
+    maskedQuestion,
+    terminalRun,
+    reload,
+    addedFolder,
+    noFolder,
+  ])
     await part(code);
 });
 
@@ -34,6 +44,21 @@ async function ownRun(code) {
   await code.answered('still being answered');
   await code.prompt.press('Escape');
   await code.answered(/and then.*cancelled · partial · 1 verified/s);
+}
+
+/** The store lists a running question too, but masked. Fetching the thread must not double it. */
+async function maskedQuestion(code) {
+  await code.ask('Where is the request timeout set?');
+  await code.answered('It is set in');
+  await code.type(`With ghp_${'a1B2'.repeat(9)}: Never finish.`);
+  await code.sees('Still thinking');
+
+  change('src/config.py', '= 30', '= 31');
+  await code.panel.locator('.prose .citation.changed').waitFor();
+  assert.equal(await code.panel.locator('.turn').count(), 2);
+  change('src/config.py', '= 31', '= 30');
+  await code.prompt.press('Escape');
+  await code.answered('cancelled');
 }
 
 async function terminalRun(code) {
