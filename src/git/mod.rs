@@ -3,6 +3,7 @@
 //! Invariants: nothing here fetches, runs anything, or writes outside the cache. A file's name or text
 //! leaves only through `gate.rs`, and text only as a masked `Document`.
 
+mod ancestry;
 mod blame;
 mod changes;
 mod commit;

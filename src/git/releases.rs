@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use git2::Oid;
-use rustc_hash::FxHashSet;
-
+use super::ancestry::Descent;
 use super::repo::ReleaseTag;
-use super::{Commit, HistoryError, Repo};
+use super::{Commit, Repo};
 use crate::text::pattern;
 use crate::workspace::secrets;
 
@@ -35,10 +33,11 @@ impl Repo<'_> {
     /// None if the repository has no release at all, or cannot tell.
     pub fn release_of(&self, commit: &Commit) -> Option<Release> {
         let since = commit.time - MAX_CLOCK_SKEW_SECONDS;
-        let (mut release, mut lacking) = (Release::default(), FxHashSet::default());
+        let (mut release, mut descent) =
+            (Release::default(), Descent::new(self, commit.oid, since));
         for tag in self.release_tags().iter().filter(|tag| tag.time >= since) {
             let slot = if tag.is_early { &mut release.early } else { &mut release.first };
-            if slot.is_none() && self.leads_to(tag.commit, commit.oid, since, &mut lacking).ok()? {
+            if slot.is_none() && descent.line_to(tag.commit).ok()?.is_some() {
                 *slot = Some(tag.name.clone());
             }
             if release.first.is_some() {
@@ -59,35 +58,6 @@ impl Repo<'_> {
     pub fn remark_on_releases(&self) -> Option<&'static str> {
         let has_none = self.shallow.is_empty() && self.release_tags().is_empty();
         has_none.then_some("No tag names a release.")
-    }
-
-    /// `lacking` holds the commits that are known not to lead to `sought`.
-    fn leads_to(
-        &self,
-        from: Oid,
-        sought: Oid,
-        since: i64,
-        lacking: &mut FxHashSet<Oid>,
-    ) -> Result<bool, HistoryError> {
-        let (mut waiting, mut seen) = (vec![from], FxHashSet::default());
-        let known = &mut *self.parents.borrow_mut();
-        while let Some(id) = waiting.pop() {
-            if id == sought {
-                return Ok(true);
-            } else if lacking.contains(&id) || self.shallow.contains(&id) || !seen.insert(id) {
-                continue;
-            }
-
-            if !known.contains_key(&id) {
-                self.check_time()?;
-                let commit = self.git.find_commit(id)?;
-                known.insert(id, (commit.time().seconds(), commit.parent_ids().collect()));
-            }
-            let (time, parents) = &known[&id];
-            waiting.extend(parents.iter().filter(|_| *time >= since));
-        }
-        lacking.extend(seen);
-        Ok(false)
     }
 
     /// The tags whose names hold a version, by the date of their commits.

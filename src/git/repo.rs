@@ -47,11 +47,12 @@ pub struct Repo<'v> {
     pub(super) mailmap: OnceCell<Option<git2::Mailmap>>,
     pub(super) ignored_commits: OnceCell<FxHashSet<Oid>>,
     pub(super) release_tags: OnceCell<Vec<ReleaseTag>>,
-    /// The date and the parents of each commit that the search for a release has passed.
-    pub(super) parents: RefCell<FxHashMap<Oid, (i64, Vec<Oid>)>>,
+    pub(super) ancestry: RefCell<FxHashMap<Oid, TimeAndParents>>,
     /// A walk reads each version twice in a row: as the old side, then as the new.
     last_text: RefCell<Option<(Oid, Rc<str>)>>,
 }
+
+pub(super) type TimeAndParents = (i64, Rc<[Oid]>);
 
 pub(super) struct ReleaseTag {
     pub name: String,
@@ -124,7 +125,7 @@ impl<'v> Repo<'v> {
             mailmap: OnceCell::new(),
             ignored_commits: OnceCell::new(),
             release_tags: OnceCell::new(),
-            parents: RefCell::default(),
+            ancestry: RefCell::default(),
             last_text: RefCell::default(),
             git,
         })

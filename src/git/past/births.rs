@@ -1,15 +1,16 @@
 //! Finds the commit that put each mention into its document, in one walk for all documents.
 
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::hash::Hash;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use git2::Oid;
 use rustc_hash::FxHashMap;
 
 use super::{CommitId, Past};
 use crate::git::HistoryError;
 use crate::git::pair::{DiffSide, FilePair};
+use crate::git::walk::Walk;
 
 /// Tells which mentions of two versions of a document are the same ones.
 pub trait Lineage {
@@ -56,27 +57,29 @@ impl Past<'_> {
             count += mentions.len();
         }
 
-        let (order, waiting) = Default::default();
-        let mut walk = Walk { past: self, lineage, order, waiting, births: vec![None; count] };
+        let mut dating =
+            Dating { past: self, lineage, onward: Vec::new(), births: vec![None; count] };
+        let mut walk = Walk::new(&self.repo, None);
         // Where history cannot be read, what is left stays undated.
-        let _ = walk.start(versions);
-        while let Some((_, commit)) = walk.order.pop() {
-            let _ = walk.visit(commit);
-        }
-        walk.births
+        let _ = dating.start(versions);
+        let _ = dating.hand_on(&mut walk);
+        let _ = walk.run(|walk, version, carried| {
+            let visited = dating.visit(&version.commit, joined(carried));
+            dating.hand_on(walk).and(visited).map(ControlFlow::Continue)
+        });
+        dating.births
     }
 }
 
-struct Walk<'a, L: Lineage> {
+struct Dating<'a, L: Lineage> {
     past: &'a Past<'a>,
     lineage: &'a L,
-    /// Newest first, so that branches meet again before the walk goes on.
-    order: BinaryHeap<(i64, Oid)>,
-    waiting: FxHashMap<Oid, (git2::Commit<'a>, Versions<L::Mention>)>,
+    /// What one step leaves to earlier commits.
+    onward: Vec<(git2::Commit<'a>, Versions<L::Mention>)>,
     births: Vec<Option<Birth<L::Mention>>>,
 }
 
-impl<'a, L: Lineage> Walk<'a, L> {
+impl<'a, L: Lineage> Dating<'a, L> {
     /// From the texts as the view has them to the tip.
     fn start(&mut self, mut versions: Versions<L::Mention>) -> Result<(), HistoryError> {
         let repo = &self.past.repo;
@@ -97,9 +100,12 @@ impl<'a, L: Lineage> Walk<'a, L> {
         }
     }
 
-    fn visit(&mut self, id: Oid) -> Result<(), HistoryError> {
-        let repo = &self.past.repo;
-        let Some((commit, mut versions)) = self.waiting.remove(&id) else { return Ok(()) };
+    fn visit(
+        &mut self,
+        commit: &git2::Commit<'a>,
+        mut versions: Versions<L::Mention>,
+    ) -> Result<(), HistoryError> {
+        let (repo, id) = (&self.past.repo, commit.id());
         repo.check_time()?;
         let is_exact = !repo.shallow.contains(&id);
         let parents = commit.parent_ids().filter(|_| is_exact).map(|id| repo.git.find_commit(id));
@@ -109,7 +115,7 @@ impl<'a, L: Lineage> Walk<'a, L> {
         let mut olds = Vec::new();
         for parent in &parents {
             let changes =
-                repo.changes_where(Some(parent), &commit, &|it| leads_to(&versions, it))?;
+                repo.changes_where(Some(parent), commit, &|it| leads_to(&versions, it))?;
             let changed =
                 changes.iter().filter_map(|it| versions.remove_entry(it.path())).collect();
             self.push(parent, std::mem::replace(&mut versions, changed));
@@ -124,7 +130,7 @@ impl<'a, L: Lineage> Walk<'a, L> {
         for parent in &parents {
             versions.retain(|_, version| !version.undated.is_empty());
             if !versions.is_empty() {
-                let changes = repo.changes_between(Some(parent), &commit, "")?;
+                let changes = repo.changes_between(Some(parent), commit, "")?;
                 self.carry_from_elsewhere(&mut versions, changes, parent)?;
             }
         }
@@ -210,27 +216,32 @@ impl<'a, L: Lineage> Walk<'a, L> {
         Ok(self.lineage.mentions(&path, &self.past.text(file)?).into())
     }
 
-    fn push(&mut self, commit: &git2::Commit<'a>, mut versions: Versions<L::Mention>) {
-        if versions.is_empty() {
-            return;
-        }
-        let (_, waiting) = self.waiting.entry(commit.id()).or_insert_with(|| {
-            self.order.push((commit.time().seconds(), commit.id()));
-            (commit.clone(), Versions::new())
-        });
-
-        // Most commits change no document, and then nothing is moved one by one.
-        if waiting.len() < versions.len() {
-            std::mem::swap(waiting, &mut versions);
-        }
-        for (path, Version { mentions, undated }) in versions {
-            waiting
-                .entry(path)
-                .or_insert(Version { mentions, undated: Vec::new() })
-                .undated
-                .extend(undated);
+    fn push(&mut self, commit: &git2::Commit<'a>, versions: Versions<L::Mention>) {
+        if !versions.is_empty() {
+            self.onward.push((commit.clone(), versions));
         }
     }
+
+    fn hand_on(&mut self, walk: &mut Walk<'a, Versions<L::Mention>>) -> Result<(), HistoryError> {
+        for (commit, versions) in self.onward.drain(..) {
+            walk.push(self.past.repo.path_version(commit, &"".into(), None)?, vec![versions]);
+        }
+        Ok(())
+    }
+}
+
+/// All that was carried to one commit.
+fn joined<M>(carried: &mut Vec<Versions<M>>) -> Versions<M> {
+    // Most commits change no document, and then nothing is moved one by one.
+    carried.sort_by_key(Versions::len);
+    let mut all = carried.pop().unwrap_or_default();
+    for (path, Version { mentions, undated }) in carried.drain(..).flatten() {
+        all.entry(path)
+            .or_insert(Version { mentions, undated: Vec::new() })
+            .undated
+            .extend(undated);
+    }
+    all
 }
 
 /// Whether a path is one of the documents, or may be a folder above one.

@@ -28,7 +28,7 @@ impl Past<'_> {
     ) -> Vec<Vec<String>> {
         let mut by_commit = BTreeMap::<_, Vec<usize>>::new();
         for (index, (commit, _)) in asked.iter().enumerate() {
-            let time = self.time_and_parents(commit.0).map_or(0, |(time, _)| time);
+            let time = self.repo.time_and_parents(commit.0).map_or(0, |(time, _)| time);
             by_commit.entry((time, commit.0)).or_default().push(index);
         }
         let commits: Vec<_> = by_commit.keys().rev().map(|(_, commit)| *commit).collect();

@@ -1,14 +1,12 @@
 //! Finds the change with which a file stopped holding something, and where that went.
 
-use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use git2::Oid;
-use rustc_hash::FxHashMap;
 
 use super::{CommitId, Loss, Past};
 use crate::git::HistoryError;
+use crate::git::ancestry::Descent;
 use crate::git::pair::{DiffSide, FilePair};
 
 /// When the texts that are kept pass this size, they are dropped.
@@ -74,7 +72,7 @@ impl Past<'_> {
             (before, after) = (line[low], line[high]);
 
             // What a merge removes was most likely removed on its other side.
-            let (_, parents) = self.time_and_parents(after)?;
+            let (_, parents) = self.repo.time_and_parents(after)?;
             let other = parents.iter().copied().find(|parent| *parent != before);
             let fork = other.and_then(|other| self.repo.git.merge_base(before, other).ok());
             match fork.zip(other) {
@@ -97,33 +95,10 @@ impl Past<'_> {
             return Ok(line.clone());
         }
 
-        let (mut children, mut queue) = (FxHashMap::default(), BinaryHeap::from([(0, new)]));
-        while old != new && !children.contains_key(&old) {
-            self.repo.check_time()?;
-            let (_, commit) = queue.pop().ok_or(HistoryError::Shallow)?;
-            for &parent in &*self.time_and_parents(commit)?.1 {
-                if let Entry::Vacant(entry) = children.entry(parent) {
-                    entry.insert(commit);
-                    queue.push((self.time_and_parents(parent)?.0, parent));
-                }
-            }
-        }
-
-        let line: Rc<[Oid]> =
-            std::iter::successors(Some(old), |it| children.get(it).copied()).collect();
+        let line = Descent::new(&self.repo, old, i64::MIN).line_to(new)?;
+        let line: Rc<[Oid]> = line.ok_or(HistoryError::Shallow)?.into();
         self.known.borrow_mut().lines.insert((old, new), line.clone());
         Ok(line)
-    }
-
-    pub(super) fn time_and_parents(&self, id: Oid) -> Result<(i64, Rc<[Oid]>), HistoryError> {
-        Ok(match self.known.borrow_mut().commits.entry(id) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(entry) => {
-                let commit = self.repo.git.find_commit(id)?;
-                let parents = commit.parent_ids().filter(|_| !self.repo.shallow.contains(&id));
-                entry.insert((commit.time().seconds(), parents.collect())).clone()
-            }
-        })
     }
 
     fn changes(&self, loss: Loss) -> Rc<[FilePair]> {

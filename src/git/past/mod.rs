@@ -52,7 +52,6 @@ pub struct Loss {
 /// Many things are lost from the same files in the same commits, so these are read once.
 #[derive(Default)]
 struct Known {
-    commits: FxHashMap<Oid, (i64, Rc<[Oid]>)>,
     lines: FxHashMap<(Oid, Oid), Rc<[Oid]>>,
     /// With renames paired.
     changes: FxHashMap<Loss, Rc<[FilePair]>>,
