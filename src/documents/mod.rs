@@ -37,4 +37,4 @@ pub use past::DocumentPast;
 pub use report::{CheckReport, CheckedCitation, CheckedDocument, LostName};
 pub use resolve::{DocumentKind, Unchecked};
 pub use saved::from_answers;
-pub use wording::is_changelog;
+pub use wording::tells_of_other_times;

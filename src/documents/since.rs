@@ -1,6 +1,7 @@
 //! Narrows a check to what has broken since a merge base.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::finding::Finding;
 use super::names::Seeker;
 use super::past::{self, DocumentPast, Lesson};
-use super::resolve::{Place, Resolved, resolve};
+use super::resolve::{Place, Resolved, Unchecked, resolve};
 use super::today::judge;
 use crate::answer::State;
 use crate::citation::follow::{RenameCache, Renames};
@@ -18,16 +19,11 @@ use crate::workspace::View;
 
 /// Drops the mentions that no change can have touched, so that nothing is spent on them.
 pub fn narrow(past: &Past, recent: &Recent, documents: &mut [&mut Resolved]) {
-    let is_changed = |path: &str| {
-        recent
-            .changed_names
-            .contains(path.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or(path))
-    };
-    let mut unchanged: Vec<_> =
-        documents.iter_mut().filter(|it| !is_changed(&it.document.path)).collect();
+    let new_lines: Vec<_> =
+        documents.iter().map(|it| new_lines(past, recent, &it.document)).collect();
 
     let names = HashSet::<_>::from_iter(
-        unchanged.iter().flat_map(|it| &it.names).map(|(_, name)| name.clone()),
+        documents.iter().flat_map(|it| &it.names).map(|(_, name)| name.clone()),
     );
     let names = Vec::from_iter(names);
     let seeker = Seeker::new(&names);
@@ -36,12 +32,39 @@ pub fn narrow(past: &Past, recent: &Recent, documents: &mut [&mut Resolved]) {
     let touched: HashSet<_> =
         names.iter().zip(holders).filter(|(_, it)| !it.is_empty()).map(|(name, _)| name).collect();
 
-    for document in &mut unchanged {
-        document.names.retain(|(_, name)| touched.contains(name));
-        document.places.retain(|it| {
-            is_changed(&it.reference.mention.path) || it.meaning.path().is_some_and(is_changed)
+    for (document, new_lines) in documents.iter_mut().zip(new_lines) {
+        let is_new = |it: &Range<usize>| {
+            new_lines.iter().any(|line| line.start < it.end && it.start < line.end)
+        };
+        document.names.retain(|(range, name)| touched.contains(name) || is_new(range));
+        document.places.retain(|Place { reference, meaning, .. }| {
+            // No edit of a file can break a mention of only its path.
+            let is_bare =
+                !reference.has_lines && !reference.is_link() && reference.mention.quotes.is_empty();
+            let names = if is_bare { &recent.removed_names } else { &recent.changed_names };
+            let mut paths = meaning.path().into_iter().chain([&*reference.mention.path]);
+            is_new(&reference.range) || paths.any(|path| names.contains(name_of(path)))
         });
     }
+}
+
+/// The bytes of each of a document's lines that the merge base lacks.
+fn new_lines(past: &Past, recent: &Recent, document: &Unchecked) -> Vec<Range<usize>> {
+    if !recent.changed_names.contains(name_of(&document.path)) {
+        return Vec::new();
+    }
+    let old = past.file(Some(recent.base), &document.path);
+    let old: HashSet<_> = old.iter().flat_map(|it| it.text().lines()).collect();
+
+    let bytes = |line: &str| {
+        let start = line.as_ptr().addr() - document.text.as_ptr().addr();
+        start..start + line.len()
+    };
+    document.text.lines().filter(|line| !old.contains(line)).map(bytes).collect()
+}
+
+fn name_of(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// Drops what holds, and what was no better at the merge base.

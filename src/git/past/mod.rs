@@ -65,6 +65,8 @@ pub struct Recent {
     commits: FxHashSet<Oid>,
     /// The name of each file that differs from the base, and of each folder above it.
     pub changed_names: FxHashSet<String>,
+    /// The same for only those files that have left their path.
+    pub removed_names: FxHashSet<String>,
 }
 
 impl Recent {
@@ -111,10 +113,15 @@ impl<'v> Past<'v> {
 
         let committed = self.repo.changes_between_ids(Some(base.oid), self.tip, "")?;
         let uncommitted = self.uncommitted();
-        let files = committed.iter().chain(&*uncommitted).flat_map(FilePair::files);
+        let pairs = || committed.iter().chain(&*uncommitted);
+        let names = |file: &DiffSide| Vec::from_iter(file.path.split('/').map(String::from));
+        let removed = pairs().filter_map(|it| {
+            it.old.as_ref().filter(|old| it.new.as_ref().is_none_or(|new| new.path != old.path))
+        });
         Ok(Recent {
             base: CommitId(base.oid),
-            changed_names: files.flat_map(|file| file.path.split('/')).map(String::from).collect(),
+            changed_names: pairs().flat_map(FilePair::files).flat_map(names).collect(),
+            removed_names: removed.flat_map(names).collect(),
             commits: self.repo.between(&base, tip)?.only.unwrap_or_default(),
         })
     }

@@ -91,6 +91,9 @@ impl Mention {
             it.kind().contains("import")
                 || matches!(it.kind(), "use_declaration" | "using_directive")
         };
+        // An outline leaves out the fields of a struct.
+        is_defined |= leaf.kind() == "field_identifier"
+            && leaf.parent().is_some_and(|it| it.kind() == "field_declaration");
         self.syntax = match leaf.kind() {
             _ if outward.clone().any(|it| it.kind().contains("comment")) => Syntax::Comment,
             kind if TEXT_TOKENS.iter().any(|part| kind.contains(part)) => Syntax::String,

@@ -101,9 +101,11 @@ impl<'a> Ties<'a> {
             Some(receiver) if it.owner().is_some_and(|owner| is_named_after(receiver, owner)) => {
                 true
             }
-            // A receiver that is written as a type is that type.
+            // A receiver that is written as a type is that type, and `re` after `import re` a module.
             Some(receiver) if is_member => {
-                is_near && !(receiver.starts_with(char::is_uppercase) && is_explicit)
+                let is_module = || self.document.text().contains(&format!("\nimport {receiver}\n"));
+                is_near
+                    && !(is_explicit && (receiver.starts_with(char::is_uppercase) || is_module()))
             }
             Some(receiver) => {
                 plain(receiver) == plain(module) || folders.split('/').any(|it| it == receiver)
@@ -145,21 +147,30 @@ pub fn settle(sought: &Sought, uses: &mut Uses) {
     }
 }
 
-/// Beside a `Trees.get`, `trees.get()` is no use of `Context.get`, even in that one's package.
+/// Beside a `Trees.get`, `trees.get()` is no use of `Context.get`, even in that one's package. Fields
+/// share their names so often that one with a namesake needs a sign of its own owner.
 pub fn yield_to_namesakes(sought: &Sought, uses: &mut Uses) {
     let rivals = uses.lines.iter().filter(|it| it.mention.syntax == Syntax::Definition && !it.fits);
     let rivals: Vec<_> = rivals.filter_map(|it| it.mention.holders.last().cloned()).collect();
     let owners: Vec<_> = sought.definitions.iter().filter_map(|(_, it)| it.owner()).collect();
+    let is_field = sought.definitions.iter().all(|(_, it)| it.kind == Kind::Field);
+    if rivals.is_empty() || sought.is_in_any_spelling() {
+        return;
+    }
 
-    for it in uses.lines.iter_mut().filter(|it| it.fits && !sought.is_in_any_spelling()) {
-        let line = it.document.line(it.mention.line);
-        let is_theirs = |at| {
-            receiver(&line[..at]).is_some_and(|receiver| {
-                rivals.iter().any(|owner| is_named_after(receiver, last_part(owner)))
-                    && !owners.iter().any(|owner| is_named_after(receiver, owner))
-            })
+    for Use { document, mention, fits, .. } in uses.lines.iter_mut().filter(|it| it.fits) {
+        let line = document.line(mention.line);
+        let may_be_ours = |at| {
+            let receiver = receiver(&line[..at]);
+            let is_own = receiver.map_or(is_field, |it| OWN_RECEIVERS.contains(&it));
+            let belongs_to = |owner: &str| match is_own {
+                true => mention.holders.iter().any(|it| last_part(it) == owner),
+                false => receiver.is_some_and(|it| is_named_after(it, owner)),
+            };
+            owners.iter().any(|it| belongs_to(it))
+                || !is_field && !rivals.iter().any(|it| belongs_to(last_part(it)))
         };
-        it.fits = !word_starts(line, &sought.name).all(is_theirs);
+        *fits = word_starts(line, &sought.name).any(may_be_ours);
     }
 }
 

@@ -112,3 +112,34 @@ fn a_file_that_is_hidden_later_leaves_the_stored_explanation() {
         "{shown}"
     );
 }
+
+#[test]
+fn the_words_of_the_request_are_not_searched_for() {
+    let (project, id) = shop();
+    project.write("breaker.py", "def explain_change():\n    return 'what could break'\n");
+    commit(&project, "Add a namesake");
+    let answer = project.run(&["ask", "--json", "--diff", &format!("{id}~1..HEAD")]).json();
+    assert!(!text(&answer).contains("Leads") && !text(&answer).contains("Best matches"));
+}
+
+#[test]
+fn a_realigned_struct_shows_only_its_new_field() {
+    let project = Project::new(&[("a.go", "package a\n\ntype Pool struct {\n\tSize int\n}\n")]);
+    commit(&project, "Start");
+    project.write("a.go", "package a\n\ntype Pool struct {\n\tSize    int\n\tMaxIdle int\n}\n");
+    let answer = project.run(&["ask", "--json", "--diff", "HEAD"]).json();
+    assert_in_order(text(&answer), &["```diff\n+ MaxIdle int\n```"]);
+}
+
+#[test]
+fn a_lost_field_is_not_taken_for_another_struct_s() {
+    let code = "struct Sample {\n    at: u64,\n    bytes_sent: u64,\n}\n\nstruct Link {\n    bytes_sent: u32,\n}\n\n\
+        fn add(to: &mut Link, sample: Sample) {\n    to.bytes_sent += 1;\n    show(sample.bytes_sent);\n}\n";
+    let project = Project::new(&[("a.rs", code)]);
+    commit(&project, "Start");
+    project.write("a.rs", code.replace("    bytes_sent: u64,\n", ""));
+
+    let answer = project.run(&["ask", "--json", "--diff", "HEAD"]).json();
+    let parts = ["(removed): 1 untouched use.", "a.rs:11 (`show(", "a.rs:10 (`to.", "by name only"];
+    assert_in_order(text(&answer), &parts);
+}

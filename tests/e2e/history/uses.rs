@@ -94,3 +94,20 @@ fn no_string_or_comment_is_taken_for_a_call_in_any_language() {
         assert!(!text.contains("Other uses") && !text.contains("only by"), "{text}");
     }
 }
+
+#[test]
+fn a_namesake_s_receiver_and_another_package_are_no_ties() {
+    let project = Project::new(&[
+        (
+            "web/context.go",
+            "package web\n\nfunc (c *Context) get() {}\n\nfunc a(c *Context) { c.get() }\n",
+        ),
+        (
+            "web/tree.go",
+            "package web\n\nfunc (t methodTrees) get() {}\n\nfunc b(e *Engine) { e.trees.get() }\n",
+        ),
+        ("cmd/main.go", "package main\n\nfunc c(x *web.Context) { other.get() }\n"),
+    ]);
+    let parts = ["Calls of get (all 1)", "web/context.go:5", "only by the name get", "(all 2)"];
+    assert_in_order(&ask(&project, "Who calls Context.get?"), &parts);
+}

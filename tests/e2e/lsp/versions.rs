@@ -105,3 +105,16 @@ fn lines_of_an_old_version_are_asked_about_at_that_commit() {
         assert_holds(&answer["text"], "RETRIES = 3");
     }
 }
+
+#[test]
+fn a_change_is_explained_with_no_question() {
+    let project = project();
+    let commit = with_history(&project);
+    let mut editor = Editor::start(&project, profiles::panel());
+
+    let answer = editor.command("askbase.ask", json!({"diff": "v1..tidy"})).unwrap();
+    assert!(answer["text"].as_str().unwrap().contains("Drop the settings"), "{answer:#}");
+    assert_eq!(answer["commits"][0]["id"], commit);
+    let refusal = editor.command("askbase.ask", json!({"diff": "nope"})).unwrap_err();
+    assert!(refusal.message.contains("no revision `nope`"));
+}

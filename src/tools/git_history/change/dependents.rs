@@ -1,9 +1,11 @@
 //! What a change leaves behind: untouched uses, tests, and outdated documents.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::definitions::what;
 use super::rows::Row;
@@ -23,6 +25,8 @@ const MAX_TESTS: usize = 2;
 /// More lines than this that match only by name are just counted.
 const MAX_BY_NAME: usize = 4;
 const MAX_NAMES: usize = 25;
+/// To date a mention may take a walk through all of history, and the rest should not wait for that.
+const CHECK_TIME_LIMIT: Duration = Duration::from_secs(4);
 
 /// What follows a definition's name in a list.
 type Remark<'a> = &'a dyn Fn(&Reached) -> String;
@@ -165,7 +169,7 @@ fn documents(
     let (mut findings, mut rows) = match checked(report, context) {
         Ok(findings) => (findings, Vec::new()),
         Err(why) => {
-            let remark = format!("`askbase check --since` failed: {why:#}.");
+            let remark = format!("They were not all checked: {why:#}.");
             (Vec::new(), vec![Row::Say(from_no_file(remark))])
         }
     };
@@ -193,8 +197,19 @@ fn checked(report: &ChangeReport, context: &Context) -> Result<Vec<Finding>> {
     let Some(base) = &report.comparison.base else { return Ok(Vec::new()) };
     let notes = NotesFolder::new(view.roots(), &settings.notes_dir);
 
+    let (_running, ended) = mpsc::channel::<()>();
+    let limit = cancel.child_token();
+    let timer = limit.clone();
+    thread::spawn(move || ended.recv_timeout(CHECK_TIME_LIMIT).map_err(|_| timer.cancel()));
+    let outdated = documents::outdated(view, &base.whole_id(), &notes, &limit);
+    ensure!(
+        outdated.is_ok() || !limit.is_cancelled(),
+        "it takes too long here, so run `askbase check --since {} .`",
+        base.id
+    );
+
     let mut findings = Vec::new();
-    for checked in documents::outdated(view, &base.whole_id(), &notes, cancel)? {
+    for checked in outdated? {
         let document = view.read(&checked.path)?;
         let finding = |(line, why)| (document.clone(), line, from_file(&document, why));
         findings.extend(checked.findings().map(finding));
@@ -210,14 +225,16 @@ fn in_documents<'a>(it: &'a Reached) -> impl Iterator<Item = Finding> + 'a {
         .iter()
         .chain(&it.touched)
         .any(|found| found.mention.syntax == Syntax::Definition);
-    let is_certain =
-        it.is_source && !it.edit.has_only_moved() && !has_namesake && it.untouched.unread == 0;
+    let is_certain = it.is_source
+        && matches!(it.edit.kind, EditKind::Removed | EditKind::Renamed)
+        && !has_namesake
+        && it.untouched.unread == 0;
     let as_code = [format!("`{}`", it.name), format!("{}(", it.name)];
 
     let is_mention = move |Use { document, mention, .. }: &&Use| {
         is_certain
             && documents::is_document(&document.path)
-            && !documents::is_changelog(&document.path)
+            && !documents::tells_of_other_times(&document.path)
             && as_code.iter().any(|code| document.line(mention.line).contains(code))
     };
     it.untouched.lines.iter().filter(is_mention).map(|found| {
