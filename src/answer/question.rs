@@ -37,6 +37,14 @@ pub struct Question {
     pub approve_web: bool,
 }
 
+impl Question {
+    /// What is asked of a change that comes with no words.
+    pub fn implied_text(&self) -> Option<&'static str> {
+        let is_wordless = self.diff.is_some() && self.text.trim().is_empty();
+        is_wordless.then_some("Explain this change, and what could it break?")
+    }
+}
+
 /// What the last answer with a citation was about, before a follow-up.
 #[derive(Clone, Debug)]
 pub struct Earlier {

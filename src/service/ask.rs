@@ -16,8 +16,6 @@ use crate::tools::git_history::change;
 use crate::tools::{Context, TODAY, Version};
 use crate::workspace::{View, secrets};
 
-const EXPLAIN_CHANGE: &str = "Explain this change, and what could it break?";
-
 impl Service {
     /// An error means that the run could not start. Any later failure is an Answer.
     pub async fn ask(
@@ -57,8 +55,8 @@ impl Service {
         events: Events,
         cancel: CancellationToken,
     ) -> Result<Job> {
-        if question.diff.is_some() && question.text.trim().is_empty() {
-            (question.text, question.typed) = (EXPLAIN_CHANGE.into(), None);
+        if let Some(implied) = question.implied_text() {
+            (question.text, question.typed) = (implied.into(), None);
         }
         check_question(&question.text)?;
         // A pasted log has colours, and may have a token.

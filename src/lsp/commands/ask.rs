@@ -121,7 +121,7 @@ async fn answer(
     let prepared = server.with_service(|_, service| Ok((prepare(service)?, service.clone())));
     let ((question, asked), service) = prepared.await?;
     run.send(RunEvent::Asked {
-        question: &question.text,
+        question: question.implied_text().unwrap_or(&question.text),
         thread: question.thread.as_deref(),
         selection: question.selection.as_ref(),
         revision: question.revision.as_deref(),

@@ -44,6 +44,17 @@ fn what_the_pickers_list_can_be_asked_about() {
 }
 
 #[test]
+fn a_change_that_is_asked_about_with_no_words_has_its_question_from_the_start() {
+    let project = project();
+    with_history(&project);
+    project.write("src/client.py", CLIENT.replace("fetch", "download"));
+    let mut editor = Editor::start(&project, profiles::panel());
+
+    editor.command("askbase.ask", json!({"diff": "HEAD"})).unwrap();
+    assert_eq!(editor.event("asked")["question"], "Explain this change, and what could it break?");
+}
+
+#[test]
 fn a_folder_with_no_history_says_so() {
     let project = project();
     let _ = std::fs::remove_dir_all(project.root.join(".git"));
