@@ -11,8 +11,11 @@ export class Follower {
 
   /** Brings the newest question to the top, and follows from there. */
   restart(): void {
-    this.view.lastElementChild?.scrollIntoView();
-    this.top = this.view.scrollTop;
+    const { view } = this;
+    const turn = view.lastElementChild ?? view;
+    // `scrollIntoView` would also scroll the frames that VS Code puts around the page.
+    view.scrollBy(0, turn.getBoundingClientRect().top - view.getBoundingClientRect().top);
+    this.top = view.scrollTop;
   }
 
   /** Whether the newest question has been scrolled out of view. */

@@ -64,7 +64,7 @@ export function markStep(parent: Element, step?: number): Element | undefined {
   return citation;
 }
 
-/** Centres a step. `scrollIntoView` would also scroll the frames that VS Code puts around the page. */
+/** Centres a step, and scrolls nothing but `parent` to do so. */
 export function showStep(parent: Element, step?: number): void {
   const citation = markStep(parent, step);
   if (!citation) return;
