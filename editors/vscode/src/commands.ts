@@ -33,7 +33,9 @@ export function commands(parts: Parts): Record<string, () => unknown> {
     },
     explainChange: async () => {
       const diff = await pickChange(server);
-      if (diff !== undefined) await asking.preset({ diff });
+      if (diff === undefined) return;
+      conversation.setTour(undefined);
+      await asking.preset({ diff });
     },
     askTerminal: async () => {
       attachment.attach(await terminalSelection());
