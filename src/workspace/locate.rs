@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::normal_path::remote_host;
 use super::paths::{
     MAX_PATH_BYTES, composed, folders_down, real_path, with_slashes, without_dots, work_tree,
 };
@@ -14,8 +15,11 @@ impl View {
     /// Applies the file policy to a workspace path or an absolute one.
     pub fn locate(&self, path: &str) -> Result<Place, FileError> {
         let hidden = |why| FileError::Hidden(path.to_owned(), why);
-        let named = self.disk_path(path).filter(|_| path.len() <= MAX_PATH_BYTES);
-        let named = named.ok_or_else(|| FileError::Missing(path.to_owned()))?;
+        let named = match self.disk_path(path) {
+            Some(named) if path.len() <= MAX_PATH_BYTES => named,
+            None if Path::new(path).is_absolute() => return Err(hidden(Hidden::Outside)),
+            _ => return Err(FileError::Missing(path.to_owned())),
+        };
         if named.is_relative() {
             let place = Place { path: path.to_owned(), disk: named, read_only: true };
             return if self.is_selected(&place.disk) {
@@ -117,16 +121,27 @@ impl View {
     /// Where a workspace path leads, before links and the policy are looked at.
     pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
         if Path::new(path).is_absolute() || self.buffers.contains_key(Path::new(path)) {
-            return Some(self.as_stored(path.into()));
+            return self.reachable(path.into());
         }
         let path = path.trim_start_matches("./");
         if self.roots().is_empty() {
             return self.only_buffer_named(path.as_ref()).cloned();
         }
         self.roots().iter().find_map(|root| match path.strip_prefix(&root.prefix) {
-            Some(rest) => Some(self.as_stored(root.path.join(rest))),
+            Some(rest) => self.reachable(root.path.join(rest)),
             None => (root.prefix.strip_suffix('/') == Some(path)).then(|| root.path.clone()),
         })
+    }
+
+    /// None on another machine, unless the user works there: a model or a document may name any.
+    fn reachable(&self, path: PathBuf) -> Option<PathBuf> {
+        let is_in_use = |host: String| {
+            let home = std::env::home_dir();
+            let roots = self.roots().iter().map(|root| &root.path);
+            let mut in_use = roots.chain(self.buffers.keys()).chain(&home);
+            in_use.any(|it| remote_host(it).as_ref() == Some(&host))
+        };
+        remote_host(&path).is_none_or(is_in_use).then(|| self.as_stored(path))
     }
 
     /// A path with each accent encoded as the disk or the commit has it.

@@ -33,6 +33,16 @@ pub fn path_of_url(url: &str) -> Option<PathBuf> {
     decode(url, cfg!(windows)).map(PathBuf::from)
 }
 
+/// The machine that Windows would contact, with the user's login, merely to look at a path.
+pub(super) fn remote_host(path: &Path) -> Option<String> {
+    cfg!(windows).then(|| host_in(&path.to_string_lossy()))?
+}
+
+fn host_in(path: &str) -> Option<String> {
+    let path = windows_form(path).unwrap_or_else(|| path.replace('/', r"\"));
+    path.strip_prefix(r"\\")?.split('\\').next().map(str::to_owned)
+}
+
 /// `C:\dir` or `\\host\share\dir`. A drive or a host comes back in whatever case it was typed.
 fn windows_form(path: &str) -> Option<String> {
     let path = path.replace('/', r"\");
@@ -101,6 +111,14 @@ mod tests {
 
         let long = format!(r"C:\{}a.rs", r"folder\".repeat(50));
         assert_eq!(windows_form(&format!(r"\\?\{long}")), Some(long));
+    }
+
+    #[test]
+    fn every_spelling_of_a_share_names_its_host() {
+        for path in [r"\\NAS\code\a.rs", "//nas/code:lib", r"\\?\UNC\nas\code", r"/\nas"] {
+            assert_eq!(host_in(path).as_deref(), Some("nas"), "{path}");
+        }
+        assert_eq!([r"C:\a.rs", r"\\?\C:\a.rs", "/a.rs"].map(host_in), [None, None, None]);
     }
 
     #[test]
