@@ -83,7 +83,7 @@ pub fn present(
             Err(error) => errors.push(format!("{error:#}")),
         }
     }
-    errors.iter().for_each(|error| common::warn(error));
+    errors.iter().chain(&report.caveat()).for_each(|it| common::warn(it));
 
     let citations = findings(report, &mended);
     let names: Vec<_> = report.names().map(NameFinding::new).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
@@ -13,7 +13,7 @@ use super::telling::checked_document;
 use super::today::{judge, make_anchors};
 use super::{past, since};
 use crate::citation::follow::{RenameCache, Renames};
-use crate::git::{Past, Recent};
+use crate::git::{HistoryError, Past, Recent};
 use crate::workspace::{Document, View};
 
 /// How a check uses history.
@@ -110,8 +110,15 @@ fn check_with(
     past::apply(view, &mut documents, cancel)?;
 
     for it in &repositories {
-        if let Some(recent) = &it.recent {
-            since::keep_newly_broken(view, &it.past, recent, &mut it.own(&mut documents), cancel)?;
+        let own = &mut it.own(&mut documents);
+        let (Some(recent), History::Since(revision)) = (&it.recent, history) else {
+            own.iter_mut().for_each(|document| document.past.gap = it.past.gap());
+            continue;
+        };
+        since::keep_newly_broken(view, &it.past, recent, own, cancel)?;
+        // Only history shows what is new, and a shallow clone that has the merge base has enough.
+        if let Some(why) = it.past.gap().filter(|why| *why != HistoryError::Shallow) {
+            bail!("cannot check since {revision}: {why}");
         }
     }
     make_anchors(view, &mut documents, cancel)?;

@@ -36,6 +36,12 @@ impl CheckReport {
         self.documents.values().flat_map(|note| note.names.iter().map(move |name| (note, name)))
     }
 
+    /// What a reader must know if history was needed, and could not all be read.
+    pub fn caveat(&self) -> Option<String> {
+        let why = self.documents.values().find_map(|document| document.past.gap.as_ref())?;
+        Some(format!("some names and lines could not be compared with history: {why}"))
+    }
+
     /// Takes in a later check of some of the documents.
     pub fn update(&mut self, later: Self) {
         self.documents.extend(later.documents);

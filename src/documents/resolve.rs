@@ -373,7 +373,11 @@ impl Resolver<'_> {
             return None;
         }
 
-        let is_own = self.base_of(typed).is_some();
+        // A path may start with the clone's own folder, which is often named as its package is.
+        let is_from_above = typed.split_once('/').is_some_and(|(_, rest)| {
+            rest.trim_end_matches('/').contains('/') && is_there(&joined(self.root, rest))
+        });
+        let is_own = self.base_of(typed).is_some() && !is_from_above;
         Some(if is_own { Meaning::Missing(path) } else { Meaning::Doubtful(path) })
     }
 

@@ -54,7 +54,10 @@ pub fn weigh<'a>(
     };
     let is_certain =
         lines.is_some() && rival.is_none() && !is_in_comment(mention, file.line(first));
-    found(State::Moved, lines.unwrap_or((first, last)), None, is_certain)
+    let reason = lines.is_none().then(|| {
+        format!("its quote is now at line {first}, and nothing shows where its range starts")
+    });
+    found(State::Moved, lines.unwrap_or((first, last)), reason, is_certain)
 }
 
 /// The lines that could be the quoted one with another value, as `RETRIES = 9` is for `RETRIES = 3`.

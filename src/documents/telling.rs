@@ -10,7 +10,7 @@ use super::past::{Lesson, Removal};
 use super::references::Reference;
 use super::report::{CheckedCitation, CheckedDocument, LostName};
 use super::resolve::{DocumentKind, Meaning, Place, Resolved, Unchecked};
-use super::wording::sentence_around;
+use super::wording::{says_it_is_the_readers, sentence_around};
 use crate::answer::{Span, State};
 use crate::citation::claim;
 use crate::citation::follow::Whereabouts;
@@ -102,12 +102,16 @@ fn checked_citation(
     })
 }
 
-/// None if its sentence has the new name too, and so tells of the rename.
+/// None if its sentence has the new name too, and so tells of the rename, or means the reader's file.
 fn lost_name(text: &str, range: &Range<usize>, line: u32, removal: &Removal) -> Option<LostName> {
     let Removal { subject: name, path, commit, renamed_to, .. } = removal.clone();
     let sentence = &text[sentence_around(text, range)];
     if renamed_to.as_ref().is_some_and(|new| word_starts(sentence, file_name(new)).next().is_some())
     {
+        return None;
+    }
+
+    if file_name(&path) == name && says_it_is_the_readers(text, range) {
         return None;
     }
 
@@ -198,6 +202,9 @@ fn message(reference: &Reference, written: &Span, found: &Whereabouts) -> Option
     Some(match (found.state, &found.reason) {
         (State::Current, why) => format!("{}, so it was not checked", why.as_ref()?),
         (_, Some(reason)) if !reference.has_lines => reason.clone(),
+        (State::Moved, Some(reason)) if written.path == found.span.path => {
+            format!("{was} has moved: {reason}")
+        }
         (State::Moved, _) => format!("{was} has moved to {now}"),
         (State::Changed, Some(reason)) => format!("{was} cannot be confirmed: {reason}"),
         (State::Changed, None) if was == now => format!("{was} has changed"),

@@ -13,7 +13,8 @@ const REACH_BYTES: usize = 200;
 pattern!(
     CHANGELOG,
     words(
-        "change ?logs?|changes(?:\\.\\w+)?$|change ?sets?|news|history(?:\\.\\w+)?$|releases?[ /]?(?:notes|v?[0-9])|what ?'?s ?new"
+        "change ?logs?|changes(?:\\.\\w+)?$|change ?sets?|news|history(?:\\.\\w+)?$|releases?[ /]?(?:notes|v?[0-9])|what ?'?s ?new|\
+         deprecations|removals|historical"
     )
 );
 // Those that tell of the past or the future in other ways.
@@ -44,6 +45,7 @@ pattern!(
     r"(?i)^\W*(?:(?:new|optional|planned|generated|removed|deleted|if (?:it exists|present|any))\W*(?:[),.]|$)|(?:is|are|was|were|has been|have been|will be) (?:created|generated|written|removed|deleted|renamed|moved)|(?:does not|doesn't|no longer) exist)"
 );
 pattern!(EXAMPLE, words(r"e\.g|for example|for instance|such as|example:?\s*$|like\s*$"));
+pattern!(READERS, r"(?i)\b(?:your(?:\s+\w+)?|creat(?:e|ing)\s+an?(?:\s+\w+)?)\s+$");
 // A comment of Markdown, MDX or reStructuredText.
 pattern!(
     IGNORED,
@@ -100,6 +102,11 @@ pub fn is_in_open_task(text: &str, place: &Range<usize>) -> bool {
 
 pub fn says_it_is_an_example(text: &str, path: &Range<usize>) -> bool {
     EXAMPLE.is_match(sentence_before(text, path.start))
+}
+
+/// Whether a file is the reader's own, so that it is no matter if the project has one of that name.
+pub fn says_it_is_the_readers(text: &str, file: &Range<usize>) -> bool {
+    READERS.is_match(sentence_before(text, file.start))
 }
 
 /// It ends at `end`, and starts within the same paragraph, list item or table row.

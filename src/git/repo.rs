@@ -12,6 +12,7 @@ use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_util::sync::CancellationToken;
 
+use super::tree::LargeFolders;
 use super::{Commit, HistoryError};
 use crate::workspace::{
     Decoded, GitConfig, Root, View, normal_path, open_repository, with_slashes,
@@ -41,6 +42,7 @@ pub struct Repo<'v> {
     cancel: CancellationToken,
     deadline: Cell<Instant>,
     pub(super) rules: RefCell<KnownRules>,
+    pub(super) large_folders: RefCell<LargeFolders>,
     pub(super) hidden_moves: RefCell<HiddenMoves>,
     /// All that [`Self::rules_hide`] has answered.
     pub(super) verdicts: RefCell<BTreeMap<(Option<Oid>, String), bool>>,
@@ -120,6 +122,7 @@ impl<'v> Repo<'v> {
             cancel,
             deadline: Cell::new(Instant::now() + DEFAULT_TIME_LIMIT),
             rules: RefCell::default(),
+            large_folders: RefCell::default(),
             hidden_moves: RefCell::default(),
             verdicts: RefCell::default(),
             mailmap: OnceCell::new(),

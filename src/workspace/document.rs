@@ -23,6 +23,10 @@ pub struct Decoded<'a> {
 impl<'a> Decoded<'a> {
     /// UTF-8, or what a byte order mark says. None for a binary file.
     pub fn new(bytes: &'a [u8]) -> Option<Self> {
+        // Decoding an image is slow. Only UTF-16, which has a mark, holds NULs and is text.
+        if Encoding::for_bom(bytes).is_none() && is_binary(bytes) {
+            return None;
+        }
         let (text, encoding, lossy) = UTF_8.decode(bytes);
         if is_binary(text.as_bytes()) {
             return None;

@@ -48,7 +48,8 @@ pub fn names_in(text: &str, span: &Range<usize>) -> Vec<Name> {
 
     let name = |text: &str, kind| Name { text: text.to_owned(), kind };
     let code = text[span.clone()].trim_matches(['`', ' ']);
-    if code.len() > MAX_CODE_BYTES {
+    // `*_test` is a pattern for names.
+    if code.len() > MAX_CODE_BYTES || code.starts_with("*_") {
         return Vec::new();
     }
     if let Some(found) = NAME.captures(code) {

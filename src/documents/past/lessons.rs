@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::written::{Subjects, Written};
 use crate::answer::Span;
 use crate::citation::follow::Anchor;
-use crate::git::{Commit, CommitId, Lineage, Loss, Past};
+use crate::git::{Commit, CommitId, HistoryError, Lineage, Loss, Past};
 use crate::text::one_line;
 use crate::workspace::View;
 
@@ -19,6 +19,8 @@ pub struct DocumentPast {
     pub(super) written: Vec<(usize, Written)>,
     pub dates: HashMap<usize, Vec<Date>>,
     pub lessons: HashMap<usize, Lesson>,
+    /// Why some of its repository's history could not be read.
+    pub gap: Option<HistoryError>,
 }
 
 /// When a subject was first mentioned at a place in a document.

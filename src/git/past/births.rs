@@ -5,12 +5,16 @@ use std::hash::Hash;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use git2::Oid;
 use rustc_hash::FxHashMap;
 
 use super::{CommitId, Past};
 use crate::git::HistoryError;
 use crate::git::pair::{DiffSide, FilePair};
 use crate::git::walk::Walk;
+
+/// A version is needed as the old side of one commit, and soon after as the new side of another.
+const MAX_PARSED_VERSIONS: usize = 256;
 
 /// Tells which mentions of two versions of a document are the same ones.
 pub trait Lineage {
@@ -42,6 +46,9 @@ struct Version<M> {
 /// By path from the top of the repository.
 type Versions<M> = BTreeMap<String, Version<M>>;
 
+/// The mentions by path and blob. An uncommitted version has no blob.
+type Parsed<M> = FxHashMap<(String, Option<Oid>), Rc<[M]>>;
+
 impl Past<'_> {
     /// A birth for each mention of each document, in one list. An uncommitted one has none.
     pub fn births<L: Lineage>(
@@ -57,16 +64,19 @@ impl Past<'_> {
             count += mentions.len();
         }
 
-        let mut dating =
-            Dating { past: self, lineage, onward: Vec::new(), births: vec![None; count] };
+        let (onward, parsed) = Default::default();
+        let mut dating = Dating { past: self, lineage, onward, parsed, births: vec![None; count] };
         let mut walk = Walk::new(&self.repo, None);
         // Where history cannot be read, what is left stays undated.
-        let _ = dating.start(versions);
-        let _ = dating.hand_on(&mut walk);
-        let _ = walk.run(|walk, version, carried| {
+        self.or_gap(dating.start(versions));
+        self.or_gap(dating.hand_on(&mut walk));
+        let stops = walk.run(|walk, version, carried| {
             let visited = dating.visit(&version.commit, joined(carried));
             dating.hand_on(walk).and(visited).map(ControlFlow::Continue)
         });
+        for (gap, _) in stops.unwrap_or_default() {
+            self.note_gap(gap.why);
+        }
         dating.births
     }
 }
@@ -76,6 +86,7 @@ struct Dating<'a, L: Lineage> {
     lineage: &'a L,
     /// What one step leaves to earlier commits.
     onward: Vec<(git2::Commit<'a>, Versions<L::Mention>)>,
+    parsed: Parsed<L::Mention>,
     births: Vec<Option<Birth<L::Mention>>>,
 }
 
@@ -108,6 +119,9 @@ impl<'a, L: Lineage> Dating<'a, L> {
         let (repo, id) = (&self.past.repo, commit.id());
         repo.check_time()?;
         let is_exact = !repo.shallow.contains(&id);
+        if !is_exact {
+            self.past.note_gap(HistoryError::Shallow);
+        }
         let parents = commit.parent_ids().filter(|_| is_exact).map(|id| repo.git.find_commit(id));
         let parents = parents.collect::<Result<Vec<_>, _>>()?;
 
@@ -211,9 +225,19 @@ impl<'a, L: Lineage> Dating<'a, L> {
         Ok(())
     }
 
-    fn mentions_in(&self, file: &DiffSide) -> Result<Rc<[L::Mention]>, HistoryError> {
+    fn mentions_in(&mut self, file: &DiffSide) -> Result<Rc<[L::Mention]>, HistoryError> {
+        let key = (file.path.clone(), file.commit.map(|_| file.id));
+        if let Some(mentions) = self.parsed.get(&key) {
+            return Ok(mentions.clone());
+        }
+
         let path = self.past.outer_path(&file.path);
-        Ok(self.lineage.mentions(&path, &self.past.text(file)?).into())
+        let mentions: Rc<[_]> = self.lineage.mentions(&path, &self.past.text(file)?).into();
+        if self.parsed.len() >= MAX_PARSED_VERSIONS {
+            self.parsed.clear();
+        }
+        self.parsed.insert(key, mentions.clone());
+        Ok(mentions)
     }
 
     fn push(&mut self, commit: &git2::Commit<'a>, versions: Versions<L::Mention>) {

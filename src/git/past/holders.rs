@@ -32,7 +32,7 @@ impl Past<'_> {
             by_commit.entry((time, commit.0)).or_default().push(index);
         }
         let commits: Vec<_> = by_commit.keys().rev().map(|(_, commit)| *commit).collect();
-        let steps = self.steps_back(&commits).unwrap_or_default();
+        let steps = self.or_gap(self.steps_back(&commits)).unwrap_or_default();
         let held = self.search_all(steps.iter().flatten().flat_map(|pair| &pair.old), search);
 
         let mut files = FxHashMap::<usize, BTreeMap<&str, &DiffSide>>::default();
@@ -99,6 +99,10 @@ impl Past<'_> {
             let things = search(path, &read);
             (!things.is_empty()).then(|| ((path.to_owned(), id), things))
         };
-        files.into_par_iter().filter_map(in_file).collect()
+        let held = files.into_par_iter().filter_map(in_file).collect();
+        if blobs.has_missed_one() {
+            self.note_gap(HistoryError::Missing);
+        }
+        held
     }
 }

@@ -15,7 +15,7 @@ const MAX_KEPT_BYTES: usize = 64 << 20;
 impl Past<'_> {
     /// The change that removed a file that `from` has.
     pub fn loss_of_file(&self, from: CommitId, path: &str) -> Option<Loss> {
-        self.loss(from, path, &|_| Ok(true)).ok()?
+        self.or_gap(self.loss(from, path, &|_| Ok(true)))?
     }
 
     /// The change that removed a text from a file. It is for a text that the view's file lacks.
@@ -25,7 +25,7 @@ impl Past<'_> {
         path: &str,
         holds: &dyn Fn(&str) -> bool,
     ) -> Option<Loss> {
-        self.loss(from, path, &|file| Ok(holds(&self.text(file)?))).ok()?
+        self.or_gap(self.loss(from, path, &|file| Ok(holds(&self.text(file)?))))?
     }
 
     /// The files that gained a text in a change.

@@ -38,6 +38,7 @@ pub struct Past<'v> {
     cancel: CancellationToken,
     uncommitted: OnceCell<Rc<[FilePair]>>,
     known: RefCell<Known>,
+    gap: RefCell<Option<HistoryError>>,
 }
 
 /// The change that took something from a file.
@@ -88,11 +89,17 @@ impl<'v> Past<'v> {
             cancel: cancel.clone(),
             uncommitted: OnceCell::new(),
             known: RefCell::default(),
+            gap: RefCell::default(),
         })
     }
 
     pub fn tip(&self) -> CommitId {
         CommitId(self.tip)
+    }
+
+    /// Why some of the history that was needed so far could not be read.
+    pub fn gap(&self) -> Option<HistoryError> {
+        self.gap.borrow().clone()
     }
 
     pub fn commit(&self, id: CommitId) -> Option<Commit> {
@@ -129,7 +136,7 @@ impl<'v> Past<'v> {
     /// A file as a commit had it, or with no commit, as the view has it.
     pub fn file(&self, commit: Option<CommitId>, path: &str) -> Option<Arc<Document>> {
         match commit {
-            Some(commit) => self.repo.read(&self.side(commit.0, path).ok()??).ok(),
+            Some(commit) => self.or_gap(self.repo.read(&self.or_gap(self.side(commit.0, path))??)),
             None => self.repo.view.read_unstaged(path).ok(),
         }
     }
@@ -154,6 +161,21 @@ impl<'v> Past<'v> {
     /// A commit counts as its own descendant.
     pub fn descends_from(&self, commit: CommitId, ancestor: CommitId) -> bool {
         commit == ancestor || self.repo.git.graph_descendant_of(commit.0, ancestor.0) == Ok(true)
+    }
+
+    /// A check goes on past what it cannot read, but must not pass for a whole one.
+    fn or_gap<T>(&self, read: Result<T, HistoryError>) -> Option<T> {
+        read.map_err(|why| self.note_gap(why)).ok()
+    }
+
+    fn note_gap(&self, why: HistoryError) {
+        let mut gap = self.gap.borrow_mut();
+        match why {
+            HistoryError::Missing | HistoryError::Deadline => *gap = Some(why),
+            HistoryError::Shallow if !self.repo.shallow.is_empty() => _ = gap.get_or_insert(why),
+            // These are one file's own, and no other clone would have more of it.
+            _ => {}
+        }
     }
 
     fn side(&self, commit: Oid, path: &str) -> Result<Option<DiffSide>, HistoryError> {

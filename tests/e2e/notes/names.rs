@@ -99,6 +99,7 @@ fn other_projects_names_history_and_changelogs_are_left_alone() {
         ),
         ("CHANGELOG.md", "Added `processBatch`.\n"),
         ("docs/a.md", "# A\n## Release notes\n### 1.0\nAdded `processBatch`.\n"),
+        ("docs/deprecations.rst", "``processBatch`` is on its way out.\n"),
         ("docs/b.md", "<!-- askbase-ignore: processBatch -->\nCall `processBatch()`.\n"),
     ]);
     project.commit("Start");
@@ -170,4 +171,56 @@ fn since_reports_only_what_has_broken_after_the_merge_base() {
         ["gone src/new.py:1-1", "changed src/config.py:3-3", "gone docs/lost.md:1-1", "load"];
     assert_eq!(check(&project, &["--since", "main"]), expected);
     project.run(&["check", "--since", "v9", "."]).assert_refused("no revision `v9`");
+}
+
+#[test]
+fn a_file_of_the_readers_is_not_the_projects_namesake() {
+    let readme = "Create a `compose.yml` file.\n\nEdit your `compose.yml`.\n\nUse the provided `compose.yml`.\n\nSee `app/doc/ci/` in your clone.\n";
+    let project = Project::new(&[
+        ("compose.yml", "services:\n"),
+        ("app/config.py", CONFIG),
+        ("doc/ci/run.sh", "true\n"),
+        ("README.md", readme),
+    ]);
+    project.commit("Start");
+    project.git(&["rm", "-q", "compose.yml"]);
+    let expected = "README.md:5: `compose.yml` was removed by uncommitted work\n";
+    assert_eq!(project.run(&["check", "."]).stdout, expected);
+}
+
+#[test]
+fn a_clone_that_lacks_history_does_not_pass_in_silence() {
+    let project = Project::new(&[("sync.go", BATCH), ("README.md", "Call `processBatch`.\n")]);
+    project.commit("Start");
+    project.write("sync.go", "package sync\n");
+    project.commit("Drop it");
+    project.git(&["config", "uploadpack.allowFilter", "true"]);
+    let cloned = |option| {
+        let clone = Project::new(&[]);
+        clone.git(&["clone", option, &format!("file://{}", project.root.display()), "."]);
+        clone
+    };
+
+    for (option, cure) in [("--depth=1", "--unshallow"), ("--filter=blob:none", "--no-filter")] {
+        let run = cloned(option).run(&["check", "."]);
+        let says = |words| run.stderr.contains(words);
+        assert!(run.code == 0 && says("could not be compared") && says(cure), "{run:?}");
+    }
+    let since = ["check", "--since", "HEAD~", "."];
+    cloned("--filter=blob:none").run(&since).assert_refused("partial clone");
+    assert_eq!(cloned("--depth=2").run(&since).code, 1);
+    assert!(!project.run(&["check", "."]).stderr.contains("could not be compared"));
+}
+
+#[test]
+fn files_of_a_large_folder_are_each_found_in_their_own_commit() {
+    let project = Project::new(&[("README.md", "See src/m7.py:1, src/m70.py:1 and `*_f9`.\n")]);
+    for number in 0..80 {
+        project.write(&format!("src/m{number}.py"), format!("def _f{number}():\n    pass\n"));
+    }
+    project.commit("Start");
+    project.write("src/m70.py", "\ndef _f70():\n    pass\n");
+    project.write("src/m9.py", "\n");
+    project.commit("Shift");
+    assert_eq!(check(&project, &[]), ["current src/m7.py:1-1", "moved src/m70.py:2-2"]);
 }
