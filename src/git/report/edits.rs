@@ -155,8 +155,7 @@ fn in_file(diff: &FileDiff) -> (Vec<Edit>, Vec<Part>, Vec<Part>) {
         return (vec![whole], Vec::new(), Vec::new());
     }
 
-    let [mut gone, mut new] =
-        [&diff.old, &diff.new].map(|it| it.as_ref().map_or(Vec::new(), parts::of));
+    let [mut gone, mut new] = parts::of_sides(diff);
     let key = |it: &Part| it.key().map(|(name, is_impl)| (name.to_owned(), is_impl));
     // Of several overloads, each is first matched with the one that is most like it.
     let mut pairs = take_pairs(&mut gone, &mut new, |it| Some((key(it), it.tokens.clone())));

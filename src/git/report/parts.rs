@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::citation::follow::{Comments, token_lines};
+use crate::git::FileDiff;
 use crate::search::outline::{Definition, Kind, outline};
 use crate::workspace::Document;
 
@@ -24,8 +27,23 @@ pub struct Part {
     pub with_comments: Vec<u64>,
 }
 
+/// The parts of the old side and of the new. A function that is long on either is split on both,
+/// or what is inside one that grew would seem to be added.
+pub fn of_sides(diff: &FileDiff) -> [Vec<Part>; 2] {
+    let sides =
+        [&diff.old, &diff.new].map(|it| it.as_ref().map(|it| (it, outline(it).definitions)));
+    let all = sides.iter().flatten().flat_map(|(_, definitions)| definitions);
+    let long = all.filter(|it| it.line_count() > MAX_WHOLE_FUNCTION_LINES);
+    let long: FxHashSet<_> = long.map(|it| it.qualified.clone()).collect();
+    sides.map(|side| side.map_or(Vec::new(), |(document, all)| of(document, all, &long)))
+}
+
 /// The first is the rest.
-pub fn of(document: &Arc<Document>) -> Vec<Part> {
+fn of(
+    document: &Arc<Document>,
+    definitions: Vec<Definition>,
+    long: &FxHashSet<String>,
+) -> Vec<Part> {
     let part = |definition, is_local| Part {
         document: document.clone(),
         definition,
@@ -40,11 +58,10 @@ pub fn of(document: &Arc<Document>) -> Vec<Part> {
 
     // The part that each definition is, or lies in.
     let mut homes: Vec<usize> = Vec::new();
-    for it in outline(document).definitions {
+    for it in definitions {
         let home = it.parent.map_or(0, |parent| homes[parent]);
         let function = parts[home].definition.as_ref().filter(|outer| outer.is_function());
-        let is_inside =
-            function.is_some_and(|outer| outer.line_count() <= MAX_WHOLE_FUNCTION_LINES);
+        let is_inside = function.is_some_and(|outer| !long.contains(&outer.qualified));
         if is_inside || it.kind == Kind::Field {
             homes.push(home);
             parts[home].fields.extend(Some(it).filter(|_| !is_inside));

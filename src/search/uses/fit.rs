@@ -1,6 +1,8 @@
 //! Whether a name in some code means a certain definition. No type is known, so the signs are the
 //! receiver, the imports and the package.
 
+use std::collections::BTreeSet;
+
 use super::found::{Use, Uses};
 use super::sought::Sought;
 use crate::search::outline::{Definition, Kind, Mention, Syntax};
@@ -91,8 +93,15 @@ impl<'a> Ties<'a> {
         match receiver {
             // It overrides or implements the definition.
             _ if mention.syntax == Syntax::Definition => {
+                let may_inherit = |owner| match language(file) {
+                    "go" => false,
+                    "rs" => ["<", " for "]
+                        .iter()
+                        .any(|next| self.document.text().contains(&format!(" {owner}{next}"))),
+                    _ => names_owner,
+                };
                 it.kind == Kind::Method
-                    && names_owner
+                    && it.owner().is_some_and(may_inherit)
                     && !mention.holders.is_empty()
                     && !is_in_owner
             }
@@ -142,36 +151,79 @@ pub fn settle(sought: &Sought, uses: &mut Uses) {
         return;
     }
     for it in uses.lines.iter_mut().filter(|it| it.mention.syntax < Syntax::Definition) {
-        it.fits |=
+        let is_akin =
             sought.definitions.iter().any(|(file, _)| language(file) == language(&it.document));
+        it.fits = it.fits || is_akin && !is_of_standard_package(&sought.name, it);
     }
 }
 
-/// Beside a `Trees.get`, `trees.get()` is no use of `Context.get`, even in that one's package. Fields
-/// share their names so often that one with a namesake needs a sign of its own owner.
+/// As `http.ResponseWriter` is, in a Go file that imports `net/http`.
+fn is_of_standard_package(name: &str, Use { document, mention, .. }: &Use) -> bool {
+    let line = document.line(mention.line);
+    let is_standard = |package: &str| {
+        let mut imports = document.text().lines().map(|it| it.trim_start_matches("import").trim());
+        imports.any(|it| {
+            !it.contains('.')
+                && it
+                    .strip_prefix('"')
+                    .and_then(|it| it.strip_suffix('"'))
+                    .is_some_and(|path| path.rsplit('/').next() == Some(package))
+        })
+    };
+    language(document) == "go"
+        && word_starts(line, name).all(|at| receiver(&line[..at]).is_some_and(is_standard))
+}
+
+/// Where other types have a member of the same name, a use needs a sign that tells ours from theirs.
 pub fn yield_to_namesakes(sought: &Sought, uses: &mut Uses) {
-    let rivals = uses.lines.iter().filter(|it| it.mention.syntax == Syntax::Definition && !it.fits);
-    let rivals: Vec<_> = rivals.filter_map(|it| it.mention.holders.last().cloned()).collect();
-    let owners: Vec<_> = sought.definitions.iter().filter_map(|(_, it)| it.owner()).collect();
-    let is_field = sought.definitions.iter().all(|(_, it)| it.kind == Kind::Field);
+    let is_rival = |it: &&Use| {
+        it.mention.syntax == Syntax::Definition
+            && !it.fits
+            && sought.definitions.iter().any(|(file, _)| language(file) == language(&it.document))
+    };
+    let rivals = uses.lines.iter().filter(is_rival).filter_map(|it| it.mention.holders.last());
+    let rivals: BTreeSet<_> = rivals.map(|it| last_part(it).to_owned()).collect();
     if rivals.is_empty() || sought.is_in_any_spelling() {
         return;
     }
 
-    for Use { document, mention, fits, .. } in uses.lines.iter_mut().filter(|it| it.fits) {
-        let line = document.line(mention.line);
-        let may_be_ours = |at| {
-            let receiver = receiver(&line[..at]);
-            let is_own = receiver.map_or(is_field, |it| OWN_RECEIVERS.contains(&it));
-            let belongs_to = |owner: &str| match is_own {
-                true => mention.holders.iter().any(|it| last_part(it) == owner),
-                false => receiver.is_some_and(|it| is_named_after(it, owner)),
-            };
-            owners.iter().any(|it| belongs_to(it))
-                || !is_field && !rivals.iter().any(|it| belongs_to(last_part(it)))
+    for found in uses.lines.iter_mut().filter(|it| it.fits && it.mention.syntax < Syntax::Import) {
+        let line = found.document.line(found.mention.line);
+        let is_ours = |at| {
+            let mut definitions = sought.definitions.iter();
+            definitions
+                .any(|(file, it)| is_told_apart(file, it, &rivals, receiver(&line[..at]), found))
         };
-        *fits = word_starts(line, &sought.name).any(may_be_ours);
+        let fits = word_starts(line, &sought.name).any(is_ours);
+        found.fits = fits;
     }
+}
+
+/// `rivals` are the owners of a definition's namesakes.
+fn is_told_apart(
+    file: &Document,
+    it: &Definition,
+    rivals: &BTreeSet<String>,
+    receiver: Option<&str>,
+    Use { document, mention, .. }: &Use,
+) -> bool {
+    let Some(owner) = it.owner() else { return true };
+    let belongs_to = |owner: &str| match receiver.filter(|it| !OWN_RECEIVERS.contains(it)) {
+        Some(receiver) => is_named_after(receiver, owner),
+        None => mention.holders.iter().any(|it| last_part(it) == owner),
+    };
+    let package = folder(file).rsplit('/').next().unwrap_or_default();
+    let is_named_after_package =
+        receiver.is_some_and(|it| !package.is_empty() && is_named_after(it, package));
+
+    let names = |owner: &str| word_starts(document.text(), owner).next().is_some();
+    let is_only_one_near =
+        folder(document) == folder(file) || names(owner) && !rivals.iter().any(|it| names(it));
+    let is_theirs = rivals.iter().any(|it| it != owner && belongs_to(it));
+    // Fields share their names so often that nearness says nothing.
+    belongs_to(owner)
+        || is_named_after_package
+        || it.kind != Kind::Field && is_only_one_near && !is_theirs
 }
 
 /// The name before the `.`, `::` or `->` that ends `before`. It is empty after a bracket.

@@ -143,3 +143,20 @@ fn a_lost_field_is_not_taken_for_another_struct_s() {
     let parts = ["(removed): 1 untouched use.", "a.rs:11 (`show(", "a.rs:10 (`to.", "by name only"];
     assert_in_order(text(&answer), &parts);
 }
+
+#[test]
+fn what_is_inside_a_function_that_grew_long_is_not_new() {
+    let code = |parameters, steps| {
+        let steps = "    step()\n".repeat(steps);
+        format!(
+            "def save_row({parameters}):\n    pass\n\ndef run():\n    def inner():\n        save_row(1)\n{steps}"
+        )
+    };
+    let project = Project::new(&[("a.py", &code("row", 70))]);
+    commit(&project, "Start");
+    project.write("a.py", code("row, table", 90));
+
+    let answer = project.run(&["ask", "--json", "--diff", "HEAD"]).json();
+    assert_in_order(text(&answer), &["1 untouched use.", "a.py:6 (`save_row(1)`)"]);
+    assert!(!text(&answer).contains("added"), "{answer:#}");
+}

@@ -111,3 +111,20 @@ fn a_namesake_s_receiver_and_another_package_are_no_ties() {
     let parts = ["Calls of get (all 1)", "web/context.go:5", "only by the name get", "(all 2)"];
     assert_in_order(&ask(&project, "Who calls Context.get?"), &parts);
 }
+
+#[test]
+fn types_of_one_name_are_told_apart_by_their_packages() {
+    let manager = |package| format!("package {package}\n\nfunc (m *Manager) Get() {{}}\n");
+    let main =
+        "package main\n\nvar _ user.Manager\n\nfunc a() {\n\tapp.team.Get()\n\tapp.user.Get()\n}\n";
+    let project = Project::new(&[
+        ("user/a.go", &manager("user")),
+        ("team/a.go", &manager("team")),
+        ("cmd/a.go", main),
+    ]);
+    commit(&project, "Start");
+    project.write("user/a.go", manager("user").replace("Get()", "Get(id int)"));
+
+    let text = project.run(&["ask", "--json", "--diff", "HEAD"]).json()["text"].to_string();
+    assert_in_order(&text, &["1 untouched use.", "cmd/a.go:7", "cmd/a.go:6", "by name only"]);
+}
