@@ -63,10 +63,7 @@ async function reply(
   // The stable API has no system role.
   const system = vscode.LanguageModelChatMessage.User(request.system);
   const messages = [system, ...request.messages.flatMap(convert)];
-  const tools = request.tools.map(({ schema, ...tool }) => ({
-    ...tool,
-    inputSchema: schema as Record<string, unknown>,
-  }));
+  const tools = request.tools.map(({ schema, ...tool }) => ({ ...tool, inputSchema: schema }));
   const { stream } = await model.sendRequest(
     messages,
     { tools, justification: JUSTIFICATION },
