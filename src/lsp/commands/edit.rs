@@ -77,7 +77,10 @@ fn workspace_edit(editor: &Editor, label: &str, files: &[FileEdit]) -> Workspace
         return WorkspaceEdit::new(changes.collect());
     }
 
-    let annotation_id = editor.takes_annotations.then(|| "askbase".to_owned());
+    // An annotation asks the user, but a panel has shown the diff already. Neovim would also list
+    // it, and wait for Enter before the file is saved.
+    let annotation_id =
+        (editor.takes_annotations && !editor.has_panel).then(|| "askbase".to_owned());
     let annotated = |text_edit| match annotation_id.clone() {
         Some(annotation_id) => OneOf::Right(AnnotatedTextEdit { text_edit, annotation_id }),
         None => OneOf::Left(text_edit),
@@ -98,10 +101,8 @@ fn workspace_edit(editor: &Editor, label: &str, files: &[FileEdit]) -> Workspace
         }));
     }
 
-    // A panel has shown the diff already.
-    let needs_confirmation = Some(!editor.has_panel);
     let annotation =
-        ChangeAnnotation { label: label.into(), needs_confirmation, description: None };
+        ChangeAnnotation { label: label.into(), needs_confirmation: Some(true), description: None };
     WorkspaceEdit {
         changes: None,
         document_changes: Some(DocumentChanges::Operations(operations)),

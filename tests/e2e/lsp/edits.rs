@@ -165,7 +165,7 @@ fn a_new_file_and_an_edit_go_together_in_the_form_that_each_editor_takes() {
         (true, None),
         (true, None),
         (false, None),
-        (true, Some(false)),
+        (true, None),
         (false, None),
     ];
     let all = profiles::ALL.into_iter().chain([profiles::panel, profiles::bare]);
