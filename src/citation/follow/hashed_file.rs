@@ -50,6 +50,8 @@ pub struct Neighbours(pub [LineHash; 10]);
 
 impl Neighbours {
     pub const JUST_BEFORE: u16 = 1;
+    /// The rows before a place, the nearest in the lowest bit.
+    pub const BEFORE: u16 = Self::PARENT - 1;
     pub const PARENT: u16 = 1 << 4;
     pub const JUST_AFTER: u16 = 1 << 6;
     pub const CLOSEST: u16 = Self::JUST_BEFORE | Self::PARENT | Self::JUST_AFTER;

@@ -16,6 +16,8 @@ const GROWTH: usize = 10;
 const LINES_PER_MATCH: u32 = 3;
 /// Line hashes are short, so one or two matches count only this near to the cited lines.
 const NEARBY_LINES: u32 = 20;
+/// With a longer comment, too few of the neighbours before a definition are left to tell by.
+const MAX_COMMENT_ROWS: usize = 2;
 
 pub struct Replacement {
     pub lines: LineRange,
@@ -36,6 +38,11 @@ pub fn replacement(file: &HashedFile, anchor: &Anchor, was: LineRange) -> Option
     let starts_alike = start_likeness(file, anchor, rows.start) > 0;
     let starts_in_place = likeness(file.row_hash(rows.start), anchor.first) > 0
         || shared & Neighbours::JUST_BEFORE != 0;
+    let mut edges = rows.start.saturating_sub(MAX_COMMENT_ROWS)..=rows.end;
+    if !starts_in_place && edges.any(|edge| left_with_comment(file, anchor, edge)) {
+        return None;
+    }
+
     let ends_alike =
         end_likeness(file, anchor, rows.end) > 0 && shared & Neighbours::JUST_AFTER != 0;
     let adjacent = anchor.neighbours.known() & (Neighbours::JUST_BEFORE | Neighbours::JUST_AFTER);
@@ -45,6 +52,18 @@ pub fn replacement(file: &HashedFile, anchor: &Anchor, was: LineRange) -> Option
     let found =
         Replacement { lines, neighbours: shared.count_ones(), starts_alike, starts_in_place };
     (is_supported && (starts_alike || ends_alike || is_enclosed)).then_some(found)
+}
+
+/// Whether the code around the cited lines and their comment now meets at an edge.
+fn left_with_comment(file: &HashedFile, anchor: &Anchor, edge: usize) -> bool {
+    let shared_at = |edge| anchor.neighbours.shared_with(&file.neighbours_of_rows(edge..edge));
+    let after = anchor.neighbours.known() & !Neighbours::LEADING;
+
+    shared_at(edge) & after == after
+        && (1..=MAX_COMMENT_ROWS).any(|comment| {
+            let before = Neighbours::BEFORE >> comment << comment;
+            shared_at(edge + comment) & before == before
+        })
 }
 
 /// The rows between the best pair of edges, and how many hashes match at those edges.

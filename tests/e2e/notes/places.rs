@@ -129,8 +129,9 @@ fn a_method_that_leaves_with_its_comment_is_not_taken_for_its_neighbour() {
     ]);
     project.commit("Start");
     project.write("email.go", file(&["Open", "Identify", "Close", "Name"]));
-    project.write("receive.go", file(&["Receive"]));
+    assert_eq!(check(&project, &[]), ["gone email.go:14-16"]);
 
+    project.write("receive.go", file(&["Receive"]));
     assert_eq!(check(&project, &[]), ["moved receive.go:4-6"]);
 }
 
