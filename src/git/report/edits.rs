@@ -1,6 +1,7 @@
 //! Matches the parts of files before and after a change, through moves and renames.
 
 use std::collections::BTreeMap;
+use std::iter::once;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -301,11 +302,11 @@ fn hunks_between(old: Option<&Part>, new: Option<&Part>) -> Vec<Hunk> {
 
 /// Some of a part's lines, counted from 1, as the runs of the file's lines that no other part breaks.
 fn runs(part: Option<&Part>, own: Range<u32>) -> Vec<Range<u32>> {
-    let Some(Part { lines, document, .. }) = part else { return Vec::from([1..1]) };
+    let Some(Part { lines, document, .. }) = part else { return once(1..1).collect() };
     let (start, end) = (own.start as usize - 1, own.end as usize - 1);
     if start == end {
         let place = lines[..start].last().map(|it| it + 1).or(lines.first().copied()).unwrap_or(1);
-        return Vec::from([place..place]);
+        return once(place..place).collect();
     }
 
     let follows = |a: &u32, b: &u32| (a + 1..*b).all(|it| document.line(it).trim().is_empty());
