@@ -12,6 +12,7 @@ pub mod config;
 pub mod documents;
 mod framing;
 pub mod git;
+pub mod language;
 pub mod lsp;
 mod markdown;
 pub mod mcp;

@@ -7,9 +7,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
-use super::outline::{Definition, Kind, has_outline, holds_keys, is_parseable, without_call};
+use super::outline::{Definition, Kind, has_outline, is_parseable, without_call};
 use super::terms::words;
 use super::{FileMatches, Index, Role, Search, Shortlist, role};
+use crate::language::holds_keys;
 use crate::workspace::{Document, Skipped, View};
 
 /// The source files that are parsed for one symbol.

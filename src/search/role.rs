@@ -1,5 +1,6 @@
 //! Tells a project's own source from its settings, tests, documentation and copies.
 
+use crate::language::{self, Content};
 use crate::text::pattern;
 use crate::workspace::Document;
 
@@ -17,20 +18,11 @@ pub enum Role {
     Derived,
 }
 
-#[rustfmt::skip]
-const CODE_ENDINGS: &[&str] = &[
-    "rs", "py", "pyx", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "go", "java", "c", "h",
-    "cc", "cpp", "cxx", "hh", "hpp", "hxx", "cu", "cs", "rb", "php", "kt", "kts", "swift", "m", "mm",
-    "scala", "groovy", "dart", "lua", "vim", "el", "zig", "nim", "ex", "exs", "erl", "hs", "ml", "fs",
-    "clj", "cljs", "jl", "r", "pl", "pm", "sh", "bash", "zsh", "ps1", "sql", "vue", "svelte", "astro",
-    "proto", "graphql", "tf", "nix", "sol", "v", "sv", "vhd", "f90", "s", "asm", "vb", "elm", "gd",
-    "ipynb", "prisma", "html", "heex", "eex", "erb", "haml", "twig", "jinja", "j2", "hbs", "ejs", "razor",
-    "cshtml",
-];
+/// Besides those that `language` declares.
 #[rustfmt::skip]
 const CONFIG_ENDINGS: &[&str] = &[
-    "yml", "yaml", "toml", "json", "jsonc", "ini", "cfg", "conf", "config", "properties", "xml", "plist",
-    "hcl", "gradle", "csproj", "gemspec", "mod", "service", "dockerfile",
+    "ini", "cfg", "conf", "config", "properties", "xml", "plist", "gradle", "csproj", "mod",
+    "service", "dockerfile",
 ];
 const PROSE_ENDINGS: &[&str] = &[
     "md", "mdx", "rst", "adoc", "txt", "csv", "tsv", "log", "bat", "cmd", "rc", "reg", "strings",
@@ -90,9 +82,10 @@ pub fn role(path: &str) -> Role {
     let folders = folders.split('/').take_while(|folder| !PACKAGE_ROOTS.contains(folder));
     let is_under = |list| folders.clone().any(|folder| is_in(list, folder.trim_matches('_')));
 
-    let is_code = is_in(CODE_ENDINGS, ending);
-    let is_config =
-        is_in(CONFIG_ENDINGS, ending) || CONFIG_NAMES.iter().any(|start| name.starts_with(start));
+    let content = content(ending);
+    let is_code = content == Some(Content::Code);
+    let is_config = matches!(content, Some(Content::Settings | Content::Keys))
+        || CONFIG_NAMES.iter().any(|start| name.starts_with(start));
     let is_copy = stem.ends_with(" copy") || stem.ends_with(" - Copy");
     let is_test_folder = |folder: &str| is_in(TEST_FOLDERS, folder) || folder.ends_with("Tests");
 
@@ -126,6 +119,11 @@ pub fn role_of_document(document: &Document) -> Role {
     }
 }
 
+fn content(ending: &str) -> Option<Content> {
+    let declared = language::of_any_case(ending).map(|it| it.content);
+    declared.or_else(|| is_in(CONFIG_ENDINGS, ending).then_some(Content::Settings))
+}
+
 fn is_in(list: &[&str], word: &str) -> bool {
     list.iter().any(|it| it.eq_ignore_ascii_case(word))
 }
@@ -154,13 +152,14 @@ fn translated_into(path: &str) -> Option<&str> {
     }
 
     let ending = path.rsplit('.').next()?;
-    let may_translate = !is_in(CODE_ENDINGS, ending) || is_in(TRANSLATION_CODE_ENDINGS, ending);
+    let may_translate =
+        content(ending) != Some(Content::Code) || is_in(TRANSLATION_CODE_ENDINGS, ending);
     codes.find(|code| may_translate && LANGUAGES.split(' ').any(|it| it == *code))
 }
 
 pub(super) fn is_named_as_text(path: &str) -> bool {
     let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-    [CODE_ENDINGS, CONFIG_ENDINGS, PROSE_ENDINGS].iter().any(|endings| is_in(endings, ending))
+    content(ending).is_some_and(|it| it != Content::Auxiliary) || is_in(PROSE_ENDINGS, ending)
 }
 
 /// Whether a file is a step in the history of a database's schema.

@@ -7,7 +7,17 @@ use tree_sitter::{Node, Parser};
 
 /// From row 0 up. A module imports from its own row or below.
 const ROWS: [&[&str]; 7] = [
-    &["workspace", "answer", "config", "framing", "markdown", "process", "sourced", "text"],
+    &[
+        "workspace",
+        "answer",
+        "config",
+        "framing",
+        "language",
+        "markdown",
+        "process",
+        "sourced",
+        "text",
+    ],
     &["model", "search", "citation", "proposal", "git", "clones"],
     &["tools", "documents", "permalink", "store"],
     &["agent", "redaction"],

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 use tree_sitter::TreeCursor;
 
+use super::Definition;
 use super::parse::Parser;
 use super::regions::{Region, regions};
-use super::{Definition, languages};
+use crate::language::grammar_of;
 use crate::workspace::Document;
 
 /// The functions, methods and classes that `definition` calls, each once, in order of first use.
@@ -14,8 +15,7 @@ pub fn calls(document: &Document, definition: &Definition) -> Vec<String> {
     let regions = regions(document);
     let region = regions.iter().rfind(|it| it.lines_before < definition.name_line);
     let Some(&Region { ref extension, text, lines_before }) = region else { return Vec::new() };
-    let Some(tree) = languages::of(extension, text).and_then(|it| Parser::new(&it).parse(text))
-    else {
+    let Some(tree) = grammar_of(extension, text).and_then(|it| Parser::new(&it).parse(text)) else {
         return Vec::new();
     };
 

@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::definition::Kind;
-use super::languages::{self, Language, Visit, holds_keys};
 use super::parse::Parser;
 use super::regions::{Region, regions};
+use crate::language::{Grammar, Kind, Visit, grammar_of, holds_keys};
 use crate::text::pattern;
 use crate::workspace::Document;
 
@@ -51,15 +50,15 @@ pub fn mentions(document: &Document, names: &[Range<usize>]) -> Vec<Mention> {
     let mut mentions: Vec<_> = names.iter().map(unparsed).collect();
 
     for Region { extension, text, .. } in regions(document) {
-        let language = languages::of(&extension, text).filter(|_| !holds_keys(&document.path));
-        let Some(language) = language else { continue };
-        let Some(tree) = Parser::new(&language).parse(text) else { continue };
+        let grammar = grammar_of(&extension, text).filter(|_| !holds_keys(&document.path));
+        let Some(grammar) = grammar else { continue };
+        let Some(tree) = Parser::new(&grammar).parse(text) else { continue };
 
         let offset = text.as_ptr().addr() - document.text().as_ptr().addr();
         for (name, mention) in names.iter().zip(&mut mentions) {
             if offset <= name.start && name.end <= offset + text.len() {
                 let name = name.start - offset..name.end - offset;
-                mention.read(tree.root_node(), name, text, &language);
+                mention.read(tree.root_node(), name, text, &grammar);
             }
         }
     }
@@ -67,14 +66,14 @@ pub fn mentions(document: &Document, names: &[Range<usize>]) -> Vec<Mention> {
 }
 
 impl Mention {
-    fn read(&mut self, root: Node<'_>, name: Range<usize>, text: &str, language: &Language) {
+    fn read(&mut self, root: Node<'_>, name: Range<usize>, text: &str, grammar: &Grammar) {
         let Some(leaf) = root.descendant_for_byte_range(name.start, name.end) else { return };
         let outward: Vec<_> = successors(Some(root), |it| it.child_with_descendant(leaf)).collect();
         let outward = outward.into_iter().rev();
 
         let mut is_defined = false;
         for node in outward.clone() {
-            let (kind, own, owner) = match (language.rule)(node, text) {
+            let (kind, own, owner) = match (grammar.rule)(node, text) {
                 Visit::Define { kind, name, owner, .. } => (kind, name, owner),
                 Visit::Clause(name) => (Kind::Function, name, None),
                 _ => continue,

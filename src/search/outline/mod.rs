@@ -6,12 +6,10 @@
 mod cache;
 mod calls;
 mod definition;
-mod languages;
 mod markdown;
 mod mentions;
 mod parse;
 mod regions;
-mod simplify;
 mod sql;
 #[cfg(test)]
 mod tests;
@@ -20,14 +18,14 @@ mod walk;
 pub(super) use cache::OutlineCache;
 pub use calls::calls;
 pub(super) use definition::without_call;
-pub use definition::{Definition, Kind, Outline};
-pub(super) use languages::holds_keys;
+pub use definition::{Definition, Outline};
 pub use mentions::{Mention, Syntax, mentions};
 pub use parse::is_parseable;
 use regions::{Region, regions};
-use simplify::simplified;
 pub(super) use sql::created_name;
 
+pub use crate::language::Kind;
+use crate::language::{grammar_of, holds_keys};
 use crate::workspace::Document;
 
 /// The definitions in a document. It is empty for other kinds of text, and for files that are
@@ -35,8 +33,8 @@ use crate::workspace::Document;
 pub fn outline(document: &Document) -> Outline {
     let mut definitions = Vec::new();
     for Region { extension, text, lines_before } in regions(document) {
-        let found = match (extension.as_str(), languages::of(&extension, text)) {
-            (_, Some(language)) => walk::definitions(&language, &simplified(&extension, text)),
+        let found = match (extension.as_str(), grammar_of(&extension, text)) {
+            (_, Some(grammar)) => walk::definitions(&grammar, &(grammar.simplify)(text)),
             ("md" | "markdown" | "mdx", _) => markdown::sections(text),
             ("sql", _) if is_parseable(text) => sql::definitions(text),
             _ => Vec::new(),
@@ -58,14 +56,14 @@ pub fn outline(document: &Document) -> Outline {
 pub fn has_outline(document: &Document) -> bool {
     let is_known = |Region { extension, text, .. }: Region<'_>| {
         matches!(extension.as_str(), "md" | "markdown" | "mdx" | "sql")
-            || languages::of(&extension, text).is_some()
+            || grammar_of(&extension, text).is_some()
     };
     is_parseable(document.text()) && regions(document).into_iter().any(is_known)
 }
 
 /// Whether a document's outline is of code, and not of keys or headings.
 pub fn has_code_outline(document: &Document) -> bool {
-    let is_code = |it: &Region<'_>| languages::of(&it.extension, it.text).is_some();
+    let is_code = |it: &Region<'_>| grammar_of(&it.extension, it.text).is_some();
     is_parseable(document.text())
         && !holds_keys(&document.path)
         && regions(document).iter().any(is_code)

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, ParseState, Tree};
 
-use super::languages::Language;
+use crate::language::Grammar;
 
 /// Larger files are generated, and a tree takes some twenty times the memory of its text.
 const MAX_PARSED_BYTES: usize = 2_000_000;
@@ -28,9 +28,9 @@ pub struct Parser {
 }
 
 impl Parser {
-    pub fn new(language: &Language) -> Self {
+    pub fn new(grammar: &Grammar) -> Self {
         let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&language.grammar).expect("the grammars fit the linked tree-sitter");
+        parser.set_language(&(grammar.load)()).expect("the grammars fit the linked tree-sitter");
         Self { parser, deadline: Instant::now() + MAX_PARSE_TIME }
     }
 

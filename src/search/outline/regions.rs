@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use crate::language;
 use crate::text::pattern;
 use crate::workspace::{Document, notebook};
 
@@ -38,14 +39,7 @@ fn extension(document: &Document) -> String {
 
     let command = document.text().strip_prefix("#!").and_then(|rest| rest.lines().next());
     let mut programs = command.unwrap_or_default().split(['/', ' ']);
-    let known = programs.find_map(|program| match program {
-        "sh" | "bash" | "zsh" | "dash" => Some("sh"),
-        "python" | "python3" => Some("py"),
-        "node" => Some("js"),
-        "ruby" => Some("rb"),
-        _ => None,
-    });
-    known.unwrap_or_default().to_owned()
+    programs.find_map(language::of_interpreter).map_or("", |it| it.endings[0]).to_owned()
 }
 
 /// The extension and the bytes of each `<script>` element's code.

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::definition::{Definition, Kind, segments};
-use super::languages::{Language, Visit};
+use super::definition::{Definition, segments};
 use super::parse::Parser;
+use crate::language::{Grammar, Kind, Visit};
 
 /// The walk recurses, and no one nests definitions this deep by hand.
 const MAX_DEPTH: usize = 64;
@@ -17,15 +17,15 @@ const MAX_NAME_BYTES: usize = 200;
 /// Clauses are joined only up to this length: thirty event handlers are better read one by one.
 const MAX_JOINED_LINES: u32 = 80;
 
-pub fn definitions(language: &Language, text: &str) -> Vec<Definition> {
+pub fn definitions(grammar: &Grammar, text: &str) -> Vec<Definition> {
     let mut walk =
-        OutlineWalk { language, parser: Parser::new(language), found: Vec::new(), preamble: None };
+        OutlineWalk { grammar, parser: Parser::new(grammar), found: Vec::new(), preamble: None };
     walk.parse(Surroundings { text, first_line: 1, parent: None, depth: 0, is_local: false });
     walk.found
 }
 
 struct OutlineWalk<'a> {
-    language: &'a Language,
+    grammar: &'a Grammar,
     parser: Parser,
     found: Vec<Definition>,
     /// The latest unbroken run of comments and attributes: its first line, and the line after it.
@@ -65,7 +65,7 @@ impl OutlineWalk<'_> {
             return self.enter(node, within);
         }
 
-        match (self.language.rule)(node, within.text) {
+        match (self.grammar.rule)(node, within.text) {
             Visit::Skip => {}
             Visit::Enter => self.enter(node, within),
             Visit::EnterCode => self.enter(node, Surroundings { is_local: true, ..within }),

@@ -5,23 +5,13 @@ use std::collections::BTreeSet;
 
 use super::found::{Use, Uses};
 use super::sought::Sought;
+use crate::language;
 use crate::search::outline::{Definition, Kind, Mention, Syntax};
 use crate::search::role::name_and_folders;
 use crate::text::word_starts;
 use crate::workspace::Document;
 
 pub const OWN_RECEIVERS: [&str; 4] = ["self", "Self", "this", "cls"];
-
-/// The endings of the languages that can use each other's definitions.
-const FAMILIES: [&[&str]; 5] = [
-    &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro"],
-    &["c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "cu", "m", "mm"],
-    &["java", "kt", "kts", "scala", "groovy"],
-    &["py", "pyi", "pyx", "ipynb"],
-    &["ex", "exs"],
-];
-/// In these a bare name is never a method, and another file's must be imported.
-const EXPLICIT_LANGUAGES: [&str; 4] = ["py", "js", "rs", "lua"];
 
 /// What one file has to do with the definitions of one name.
 pub struct Ties<'a> {
@@ -64,7 +54,7 @@ impl<'a> Ties<'a> {
         let receiver = receiver(&self.document.text()[..at]);
         let mut definitions = self.sought.definitions.iter().zip(&self.is_near);
         definitions.any(|((file, it), &is_near)| {
-            language(file) == language(self.document)
+            family(file) == family(self.document)
                 && self.means(file, it, is_near, receiver, mention)
         })
     }
@@ -79,13 +69,13 @@ impl<'a> Ties<'a> {
     ) -> bool {
         let (module, folders) = name_and_folders(&file.path);
         let is_own_file = file.path == self.document.path;
-        let is_explicit = EXPLICIT_LANGUAGES.contains(&language(file));
+        let is_explicit = has_explicit_names(file);
         let is_member = matches!(it.kind, Kind::Method | Kind::Field);
         let is_in_owner =
             mention.holders.iter().any(|holder| Some(last_part(holder)) == it.owner());
         let names_owner = it.owner().is_some_and(|owner| self.document.text().contains(owner));
 
-        let is_private = language(file) == "go" && it.name.starts_with(char::is_lowercase);
+        let is_private = family(file) == "go" && it.name.starts_with(char::is_lowercase);
         if is_private && folder(file) != folder(self.document) {
             return false;
         }
@@ -93,7 +83,7 @@ impl<'a> Ties<'a> {
         match receiver {
             // It overrides or implements the definition.
             _ if mention.syntax == Syntax::Definition => {
-                let may_inherit = |owner| match language(file) {
+                let may_inherit = |owner| match family(file) {
                     "go" => false,
                     "rs" => ["<", " for "]
                         .iter()
@@ -121,7 +111,7 @@ impl<'a> Ties<'a> {
             }
             None if it.kind == Kind::Field => is_in_owner || names_owner && !is_explicit,
             None if is_member => {
-                !is_explicit && language(file) != "go" && (is_in_owner || names_owner)
+                !is_explicit && family(file) != "go" && (is_in_owner || names_owner)
             }
             None if is_own_file => true,
             None if is_explicit => is_near && self.is_imported,
@@ -152,7 +142,7 @@ pub fn settle(sought: &Sought, uses: &mut Uses) {
     }
     for it in uses.lines.iter_mut().filter(|it| it.mention.syntax < Syntax::Definition) {
         let is_akin =
-            sought.definitions.iter().any(|(file, _)| language(file) == language(&it.document));
+            sought.definitions.iter().any(|(file, _)| family(file) == family(&it.document));
         it.fits = it.fits || is_akin && !is_of_standard_package(&sought.name, it);
     }
 }
@@ -170,7 +160,7 @@ fn is_of_standard_package(name: &str, Use { document, mention, .. }: &Use) -> bo
                     .is_some_and(|path| path.rsplit('/').next() == Some(package))
         })
     };
-    language(document) == "go"
+    family(document) == "go"
         && word_starts(line, name).all(|at| receiver(&line[..at]).is_some_and(is_standard))
 }
 
@@ -179,7 +169,7 @@ pub fn yield_to_namesakes(sought: &Sought, uses: &mut Uses) {
     let is_rival = |it: &&Use| {
         it.mention.syntax == Syntax::Definition
             && !it.fits
-            && sought.definitions.iter().any(|(file, _)| language(file) == language(&it.document))
+            && sought.definitions.iter().any(|(file, _)| family(file) == family(&it.document))
     };
     let rivals = uses.lines.iter().filter(is_rival).filter_map(|it| it.mention.holders.last());
     let rivals: BTreeSet<_> = rivals.map(|it| last_part(it).to_owned()).collect();
@@ -236,7 +226,7 @@ pub fn receiver(before: &str) -> Option<&str> {
 
 fn is_tied(document: &Document, file: &Document, it: &Definition) -> bool {
     let (module, folders) = name_and_folders(&file.path);
-    let has_packages = !EXPLICIT_LANGUAGES.contains(&language(file));
+    let has_packages = !has_explicit_names(file);
     let package = folders.rsplit('/').next().filter(|_| has_packages || it.owner().is_none());
 
     let names =
@@ -271,7 +261,15 @@ fn last_part(name: &str) -> &str {
     name.rsplit(['.', ':']).next().unwrap_or(name)
 }
 
-fn language(document: &Document) -> &str {
-    let ending = document.path.rsplit_once('.').map_or("", |(_, ending)| ending);
-    FAMILIES.iter().find(|family| family.contains(&ending)).map_or(ending, |family| family[0])
+fn ending(document: &Document) -> &str {
+    document.path.rsplit_once('.').map_or("", |(_, ending)| ending)
+}
+
+fn family(document: &Document) -> &str {
+    let ending = ending(document);
+    language::of(ending).and_then(|it| it.family).unwrap_or(ending)
+}
+
+fn has_explicit_names(document: &Document) -> bool {
+    language::of(ending(document)).is_some_and(|it| it.has_explicit_names)
 }

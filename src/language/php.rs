@@ -1,9 +1,19 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::SLASHED;
 use super::visit::{Visit, child, leaf, name, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["php"],
+    grammar: Some(Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into(), rule)),
+    layout: Layout::Strict(&SLASHED),
+    manifests: &["composer.json"],
+    ..CODE
+}];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" => Visit::Preamble,
         "class_declaration" => with_members(Kind::Class, name(node), node),

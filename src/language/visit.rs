@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::search::outline::Kind;
+use super::kind::Kind;
 
 /// What the walk does with a node.
 pub enum Visit<'tree> {

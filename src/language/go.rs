@@ -1,9 +1,21 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::{C_STYLE, Lexicon, raw, short};
 use super::visit::{Visit, innermost, leaf, name, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["go"],
+    grammar: Some(Grammar::new(|| tree_sitter_go::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&LEXICON),
+    manifests: &["go.mod"],
+    ..CODE
+}];
+
+const LEXICON: Lexicon = Lexicon { strings: &[raw("`", "`"), short("\""), short("'")], ..C_STYLE };
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" => Visit::Preamble,
         "function_declaration" => with_members(Kind::Function, name(node), node),

@@ -1,9 +1,22 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::java;
+use super::kind::Kind;
+use super::lexicon::C_STYLE;
 use super::visit::{Visit, leaf, name, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["scala"],
+    rare_endings: &["sc"],
+    grammar: Some(Grammar::new(|| tree_sitter_scala::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&C_STYLE),
+    family: Some("java"),
+    manifests: java::MANIFESTS,
+    ..CODE
+}];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" | "block_comment" => Visit::Preamble,
         "class_definition" | "object_definition" | "given_definition" => {

@@ -2,10 +2,50 @@
 
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::{C_STYLE, Lexicon, Quotes, SLASHED, long, short};
 use super::visit::{Visit, leaf, name, source, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[
+    JAVASCRIPT,
+    Language {
+        endings: &["ts", "mts", "cts"],
+        grammar: Some(Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), rule)),
+        ..JAVASCRIPT
+    },
+    Language {
+        endings: &["tsx"],
+        grammar: Some(Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), rule)),
+        ..JAVASCRIPT
+    },
+    Language {
+        endings: &["vue", "svelte"],
+        grammar: None,
+        layout: Layout::Strict(&SLASHED),
+        ..JAVASCRIPT
+    },
+    Language { endings: &["astro"], grammar: None, layout: Layout::Unknown, ..JAVASCRIPT },
+];
+
+const JAVASCRIPT: Language = Language {
+    endings: &["js", "jsx", "mjs", "cjs"],
+    interpreters: &["node"],
+    grammar: Some(Grammar::new(|| tree_sitter_javascript::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&LEXICON),
+    family: Some("js"),
+    has_explicit_names: true,
+    manifests: &["package.json"],
+    ..CODE
+};
+
+const LEXICON: Lexicon = Lexicon {
+    strings: &[long("`"), short("\""), Quotes { kind: "\"", ..short("'") }],
+    regex_literals: true,
+    ..C_STYLE
+};
+
+fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
     let field = |field| node.child_by_field_name(field);
     match node.kind() {
         "comment" | "decorator" => Visit::Preamble,

@@ -1,9 +1,19 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::DASHED;
 use super::visit::{Visit, child, name, source, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["lua"],
+    grammar: Some(Grammar::new(|| tree_sitter_lua::LANGUAGE.into(), rule)),
+    layout: Layout::Strict(&DASHED),
+    has_explicit_names: true,
+    ..CODE
+}];
+
+fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" => Visit::Preamble,
         "function_declaration" => with_members(Kind::Function, name(node), node),

@@ -1,9 +1,19 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::C_STYLE;
 use super::visit::{Visit, child, leaf, name, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["dart"],
+    grammar: Some(Grammar::new(|| tree_sitter_dart::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&C_STYLE),
+    manifests: &["pubspec.yaml"],
+    ..CODE
+}];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" | "documentation_comment" | "block_comment" | "annotation" => Visit::Preamble,
         "class_declaration" | "mixin_declaration" => with_members(Kind::Class, name(node), node),

@@ -2,10 +2,24 @@
 
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::SCRIPT;
 use super::visit::{Visit, child, innermost, leaf, source, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] =
+    &[ELIXIR, Language { endings: &["heex"], manifests: ELIXIR.manifests, ..CODE }];
+
+const ELIXIR: Language = Language {
+    endings: &["ex", "exs"],
+    grammar: Some(Grammar::new(|| tree_sitter_elixir::LANGUAGE.into(), rule)),
+    layout: Layout::Strict(&SCRIPT),
+    family: Some("ex"),
+    manifests: &["mix.exs"],
+    ..CODE
+};
+
+fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" => Visit::Preamble,
         "call" => call(node, text),

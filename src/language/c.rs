@@ -1,10 +1,57 @@
 //! C and C++. A prototype is not a definition, unless it declares a member of a class.
 
+use std::borrow::Cow;
+
+use regex::Captures;
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::{C_STYLE, Lexicon, raw, short};
 use super::visit::{Visit, leaf, name, with_members};
-use crate::search::outline::Kind;
 use crate::text::pattern;
+
+pub const LANGUAGES: &[Language] = &[
+    Language {
+        endings: &["c"],
+        grammar: Some(Grammar { simplify: without_function_bodies, ..C }),
+        layout: Layout::Free(&LEXICON),
+        family: Some("c"),
+        ..CODE
+    },
+    Language {
+        endings: &["h", "cc", "cpp", "cxx", "hh", "hpp", "hxx"],
+        rare_endings: &["c++"],
+        grammar: Some(Grammar { simplify: without_export_macros, ..CPP }),
+        layout: Layout::Free(&LEXICON),
+        family: Some("c"),
+        ..CODE
+    },
+    Language {
+        endings: &["cu"],
+        rare_endings: &["cuh", "inl"],
+        grammar: Some(CPP),
+        family: Some("c"),
+        ..CODE
+    },
+    Language { endings: &["m", "mm"], family: Some("c"), ..CODE },
+];
+
+const C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into(), rule);
+const CPP: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into(), rule);
+pub const C_HEADER: Grammar = Grammar { simplify: without_export_macros, ..C };
+
+pub const LEXICON: Lexicon = Lexicon {
+    strings: &[
+        raw("\"\"\"", "\"\"\""),
+        raw("R\"(", ")\""),
+        raw("@\"", "\""),
+        short("\""),
+        short("'"),
+    ],
+    directives: true,
+    ..C_STYLE
+};
 
 /// Both languages use `.h`.
 pub fn is_cpp_header(text: &str) -> bool {
@@ -19,7 +66,7 @@ pub fn is_cpp_header(text: &str) -> bool {
     ONLY_IN_CPP.is_match(text)
 }
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" | "template_parameter_list" | "requires_clause" => Visit::Preamble,
         "function_definition" => match declared(node) {
@@ -97,4 +144,33 @@ fn type_kind(specifier: Node<'_>) -> Kind {
         "enum_specifier" => Kind::Enum,
         _ => Kind::Struct,
     }
+}
+
+/// Bodies are most of the time that a C file takes to parse, and they define nothing. Only a body
+/// whose braces both stand alone at the margin is emptied.
+fn without_function_bodies(text: &str) -> Cow<'_, str> {
+    let mut kept = String::with_capacity(text.len());
+    for part in text.split_inclusive("\n}\n") {
+        let is_balanced = |body: &str| body.matches('{').count() + 1 == body.matches('}').count();
+        match part.rsplit_once(")\n{\n") {
+            Some((head, body)) if part.ends_with("\n}\n") && is_balanced(body) => {
+                let blank_lines = "\n".repeat(body.lines().count() - 1);
+                kept.extend([head, ")\n{\n", &blank_lines, "}\n"]);
+            }
+            _ => kept.push_str(part),
+        }
+    }
+    kept.into()
+}
+
+/// In `struct DIAL_API Knob : Dial {`, the parser would take the macro for the name.
+fn without_export_macros(text: &str) -> Cow<'_, str> {
+    pattern!(
+        HEAD,
+        r"(?-u)\b(class|struct|union)(?: +[A-Z_]\w+(?:\([\w ,.]*\))?)+? +(\w+)((?: final)?(?:\s*:\s*[\w:]|\s+\{))"
+    );
+    HEAD.replace_all(text, |found: &Captures<'_>| match &found[2] {
+        "final" => found[0].to_owned(),
+        name => format!("{} {name}{}", &found[1], &found[3]),
+    })
 }

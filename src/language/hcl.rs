@@ -2,10 +2,30 @@
 
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Content, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::SCRIPT;
 use super::visit::{Visit, child, leaf, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[
+    TERRAFORM,
+    Language { endings: &["hcl"], content: Content::Settings, ..TERRAFORM },
+    Language {
+        endings: &["tfvars"],
+        content: Content::Auxiliary,
+        layout: Layout::Unknown,
+        ..TERRAFORM
+    },
+];
+
+const TERRAFORM: Language = Language {
+    endings: &["tf"],
+    grammar: Some(Grammar::new(|| tree_sitter_hcl::LANGUAGE.into(), rule)),
+    layout: Layout::Strict(&SCRIPT),
+    ..CODE
+};
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" => Visit::Preamble,
         "block" => block(node),

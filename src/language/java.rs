@@ -1,9 +1,27 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::{C_STYLE, SLASHED};
 use super::visit::{Visit, leaf, name, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[
+    JAVA,
+    Language { endings: &["groovy"], grammar: None, layout: Layout::Strict(&SLASHED), ..JAVA },
+];
+
+const JAVA: Language = Language {
+    endings: &["java"],
+    grammar: Some(Grammar::new(|| tree_sitter_java::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&C_STYLE),
+    family: Some("java"),
+    manifests: MANIFESTS,
+    ..CODE
+};
+
+pub const MANIFESTS: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "line_comment" | "block_comment" => Visit::Preamble,
         "class_declaration" | "record_declaration" => with_members(Kind::Class, name(node), node),

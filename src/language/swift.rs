@@ -1,9 +1,19 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::C_STYLE;
 use super::visit::{Visit, child, innermost, leaf, name, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["swift"],
+    grammar: Some(Grammar::new(|| tree_sitter_swift::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&C_STYLE),
+    manifests: &["Package.swift"],
+    ..CODE
+}];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" | "multiline_comment" => Visit::Preamble,
         "class_declaration" => {

@@ -1,9 +1,18 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::C_STYLE;
 use super::visit::{Visit, child, leaf, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["proto"],
+    grammar: Some(Grammar::new(|| tree_sitter_proto::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&C_STYLE),
+    ..CODE
+}];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" => Visit::Preamble,
         "message" => with_members(Kind::Struct, child(node, "message_name"), node),

@@ -1,9 +1,33 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
+use super::lexicon::{C_STYLE, Lexicon, long, raw, short};
 use super::visit::{Visit, child, innermost, leaf, name, source, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["rs"],
+    grammar: Some(Grammar::new(|| tree_sitter_rust::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&LEXICON),
+    has_explicit_names: true,
+    manifests: &["Cargo.toml"],
+    ..CODE
+}];
+
+const LEXICON: Lexicon = Lexicon {
+    strings: &[
+        raw("r##\"", "\"##"),
+        raw("br#\"", "\"#"),
+        raw("r#\"", "\"#"),
+        raw("r\"", "\""),
+        long("\""),
+        short("'"),
+    ],
+    lifetimes: true,
+    ..C_STYLE
+};
+
+fn rule<'tree>(node: Node<'tree>, text: &str) -> Visit<'tree> {
     match node.kind() {
         "line_comment" if source(node, text).starts_with("//!") => Visit::Skip,
         "line_comment" | "block_comment" | "attribute_item" => Visit::Preamble,

@@ -1,9 +1,21 @@
 use tree_sitter::Node;
 
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::java;
+use super::kind::Kind;
+use super::lexicon::C_STYLE;
 use super::visit::{Visit, child, leaf, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[Language {
+    endings: &["kt", "kts"],
+    grammar: Some(Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into(), rule)),
+    layout: Layout::Free(&C_STYLE),
+    family: Some("java"),
+    manifests: java::MANIFESTS,
+    ..CODE
+}];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "line_comment" | "multiline_comment" => Visit::Preamble,
         "class_declaration" | "object_declaration" => {

@@ -1,9 +1,24 @@
 use tree_sitter::Node;
 
+use super::c;
+use super::declaration::{CODE, Grammar, Language, Layout};
+use super::kind::Kind;
 use super::visit::{Visit, child, leaf, name, with_members};
-use crate::search::outline::Kind;
 
-pub fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
+pub const LANGUAGES: &[Language] = &[
+    Language {
+        endings: &["cs"],
+        grammar: Some(Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into(), rule)),
+        layout: Layout::Free(&c::LEXICON),
+        manifests: MANIFESTS,
+        ..CODE
+    },
+    Language { endings: &["fs"], manifests: MANIFESTS, ..CODE },
+];
+
+const MANIFESTS: &[&str] = &[".csproj", ".fsproj"];
+
+fn rule<'tree>(node: Node<'tree>, _: &str) -> Visit<'tree> {
     match node.kind() {
         "comment" | "documentation_comment" => Visit::Preamble,
         "class_declaration" | "record_declaration" => with_members(Kind::Class, name(node), node),
