@@ -3,6 +3,7 @@
 //! `docs/architecture.md` maps the modules. The library serves the binary and its tests; it is not
 //! a stable API.
 
+mod address;
 pub mod agent;
 pub mod answer;
 pub mod citation;

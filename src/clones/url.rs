@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
-use crate::model::is_loopback;
+use crate::address::{RemoteForm, is_loopback, remote_form};
 use crate::text::{is_unprintable, pattern};
 
 const MAX_URL_BYTES: usize = 2000;
@@ -33,20 +33,17 @@ pub(super) struct Login {
 }
 
 impl RepositoryUrl {
-    /// None if `root` names a folder. As for git, a colon before any slash makes a URL.
+    /// None if `root` names a folder.
     pub fn parse(root: &Path) -> Result<Option<Self>> {
         let Some(text) = root.to_str().filter(|_| !root.exists()) else { return Ok(None) };
-        let Some((start, rest)) = text.split_once(':') else { return Ok(None) };
-        let is_drive = start.len() == 1;
-        if is_drive || start.contains(['/', '\\']) {
-            return Ok(None);
-        }
+        let is_drive = text.find(':') == Some(1);
+        let Some(form) = remote_form(text).filter(|_| !is_drive) else { return Ok(None) };
 
         ensure!(text.len() <= MAX_URL_BYTES, "the URL is over the limit of 2,000 bytes");
         ensure!(!text.contains(is_control), "the URL holds a control character: type it again");
-        match rest.starts_with("//") {
-            true => Self::with_scheme(text).map(Some),
-            false => Self::like_scp(start, rest).map(Some),
+        match form {
+            RemoteForm::Url => Self::with_scheme(text).map(Some),
+            RemoteForm::Scp(start, path) => Self::like_scp(start, path).map(Some),
         }
     }
 

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use reqwest::redirect::{Attempt, Policy};
 use reqwest::{Client, Response, StatusCode};
-use url::{Host, Url};
+use url::Url;
+
+use crate::address::is_loopback;
 
 /// Covers a proxy's tunnel and the TLS handshake too.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -47,13 +49,4 @@ fn is_same_origin(attempt: &Attempt<'_>) -> bool {
     keeps_body
         && attempt.previous().len() <= MAX_REDIRECTS
         && attempt.previous().iter().all(|url| url.origin() == attempt.url().origin())
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(ip)) => ip.is_loopback(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback(),
-        Some(Host::Domain(name)) => name == "localhost",
-        None => false,
-    }
 }

@@ -36,4 +36,3 @@ pub use self::probe::{Probe, probe};
 pub use self::provider::{Provider, providers};
 pub use self::repair::with_repairs;
 pub use self::route::{Route, connect};
-pub use http::is_loopback;

@@ -5,6 +5,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use url::{Position, Url};
 
+use crate::address::{RemoteForm, remote_form};
 use crate::answer::Span;
 
 /// A host whose name has one of these words runs that software.
@@ -97,10 +98,9 @@ impl CodeHost {
 
 /// A URL, or git's short form `user@host:path`.
 fn parse(remote_url: &str) -> Option<Url> {
-    let url = match remote_url.split_once(':')? {
-        (_, rest) if rest.starts_with("//") => Url::parse(remote_url),
-        (host, path) if !host.contains('/') => Url::parse(&format!("ssh://{host}/{path}")),
-        _ => return None,
+    let url = match remote_form(remote_url)? {
+        RemoteForm::Url => Url::parse(remote_url),
+        RemoteForm::Scp(host, path) => Url::parse(&format!("ssh://{host}/{path}")),
     };
     // A password with a bare `/` or `#` in it is taken for a port and a path.
     url.ok().filter(|url| url.scheme() != "file" && !url[Position::BeforePath..].contains('@'))

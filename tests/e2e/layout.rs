@@ -9,6 +9,7 @@ use tree_sitter::{Node, Parser};
 const ROWS: [&[&str]; 7] = [
     &[
         "workspace",
+        "address",
         "answer",
         "config",
         "framing",
