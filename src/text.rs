@@ -1,6 +1,7 @@
 //! Plain text: cutting it to size, finding words and patterns, and making it fit to show.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::markdown::harmless::break_links;
 
@@ -57,6 +58,19 @@ pub fn word_starts<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usi
     starts.filter(move |&at| {
         !text[..at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word)
     })
+}
+
+/// Sorts ranges of bytes or lines, and merges those that touch.
+pub fn merged<T: Copy + Ord>(mut ranges: Vec<Range<T>>) -> Vec<Range<T>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let meets = next.start <= kept.end;
+        if meets {
+            kept.end = kept.end.max(next.end);
+        }
+        meets
+    });
+    ranges
 }
 
 /// "1 file" or "2 files".

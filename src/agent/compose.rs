@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::answer::{Answer, CodeBlock, Span};
+use crate::answer::{Answer, CitedCommit, CodeBlock, Span, Status};
 use crate::citation::{Checked, cite};
 use crate::markdown::{code_span, fenced};
 use crate::sourced::{Block, Sourced, from_file, from_no_file, sourced};
@@ -149,5 +149,12 @@ fn place(
     }
     if !title.is_empty() {
         add(answer, sourced!(" in {}", from_file(document, code_span(title))));
+    }
+}
+
+/// Records, once, a commit that was read from git.
+pub fn name_commit(answer: &mut Checked, id: &str) {
+    if answer.commits.iter().all(|known| known.id != id) {
+        answer.commits.push(CitedCommit { id: id.to_owned(), status: Status::Verified });
     }
 }

@@ -20,7 +20,7 @@ pub use self::code_block::CodeBlock;
 pub use self::event::{Event, Events};
 pub use self::question::{Cursor, Earlier, Intent, Question, Task, TaskPlace};
 pub use self::selections::Selections;
-pub use self::span::{Passage, Revision, Span};
+pub use self::span::{Passage, Revision, Span, at_revision};
 use crate::markdown::fenced;
 use crate::sourced::Block;
 use crate::text::counted;

@@ -40,8 +40,7 @@ impl Span {
 
     /// The span as `path:line`, `path:start-end` or, in history, `path@revision:line`.
     pub fn label(&self, revision: Option<&str>) -> String {
-        let at = revision.map(|id| format!("@{id}")).unwrap_or_default();
-        format!("{}{at}:{}", self.path, self.lines())
+        format!("{}:{}", at_revision(&self.path, revision), self.lines())
     }
 
     /// `3` or `3-9`.
@@ -51,6 +50,11 @@ impl Span {
             false => format!("{}-{}", self.start_line, self.end_line),
         }
     }
+}
+
+/// `path`, or `path@revision`.
+pub fn at_revision(path: &str, revision: Option<&str>) -> String {
+    revision.map_or_else(|| path.to_owned(), |revision| format!("{path}@{revision}"))
 }
 
 impl fmt::Display for Span {

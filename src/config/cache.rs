@@ -1,5 +1,6 @@
 //! The bounds on each area of the cache, whose entries are folders.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,10 +21,15 @@ pub fn mark_used(entry: &Path) -> io::Result<()> {
 pub fn draft_of(entry: &Path) -> io::Result<TempDir> {
     let mut prefix = entry.file_name().unwrap_or_default().to_owned();
     prefix.push(DRAFT_MARK);
+    private_folder(entry.parent().unwrap_or(entry), &prefix)
+}
+
+/// A new folder that only the user can enter. Dropping removes it.
+pub fn private_folder(parent: &Path, prefix: &OsStr) -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix(&prefix).tempdir_in(entry.parent().unwrap_or(entry))
+    builder.prefix(prefix).tempdir_in(parent)
 }
 
 /// Removes an entry so that no half of it is ever found under its name.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::wording;
-use crate::workspace::{Place, Root, View};
+use crate::workspace::{Place, Root, View, file_name};
 
 /// Enough of a question to recognise it by, in a file's name.
 const MAX_NAME_CHARS: usize = 60;
@@ -39,7 +39,7 @@ pub fn is_markdown(path: &str) -> bool {
 
 /// Whether a file is for people, so that a name in it does not show the code to have that name.
 pub fn is_prose(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = file_name(path);
     let is_plain_text = has_ending(name, "txt") || !name.contains('.');
     is_document(name)
         || has_ending(name, "adoc")

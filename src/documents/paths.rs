@@ -2,6 +2,7 @@
 
 use super::folder::is_prose;
 use crate::search::{Role, role};
+use crate::workspace::file_name;
 
 /// Words that stand for whatever the reader's own file is called.
 const PLACEHOLDERS: [&str; 9] = ["my", "your", "foo", "bar", "baz", "xxx", "xyz", "nnnn", "yyyy"];
@@ -27,7 +28,7 @@ pub fn is_path(code: &str) -> bool {
 
 /// `a.py` has one. `v1.2` and `pkg.Type` have none.
 pub fn has_file_ending(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = file_name(path);
     name.rsplit_once('.').is_some_and(|(_, ending)| {
         let is_one_case =
             !ending.contains(char::is_uppercase) || !ending.contains(char::is_lowercase);

@@ -16,7 +16,7 @@ use crate::citation::claim;
 use crate::citation::follow::Whereabouts;
 use crate::proposal::{Edit, apply};
 use crate::text::word_starts;
-use crate::workspace::ends_with_path;
+use crate::workspace::{ends_with_path, file_name};
 
 /// A claim is one sentence, so it holds few other citations and little text.
 const LINKS_IN_CLAIM: usize = 4;
@@ -145,10 +145,6 @@ fn names_file(text: &str, new: &str, old: &str) -> bool {
     let mut endings = new.rmatch_indices('/').map(|(at, _)| &new[at + 1..]);
     word_starts(text, endings.find(|it| !ends_with_path(old, it)).unwrap_or(new))
         .any(|at| !(ends_with_path(old, new) && text[..at].ends_with('/')))
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The edit that makes a reference name the place that was found, with its anchor if it has one.

@@ -8,6 +8,7 @@ use super::hunks::{self, Hunk, Ties};
 use super::pair::FilePair;
 use super::walk::PathChange;
 use super::{Log, LogEntry, LogPage, Repo, Revisions};
+use crate::text::merged;
 
 impl Repo<'_> {
     /// `lines` number the target at the tip, or with no `revisions`, as it is today.
@@ -37,7 +38,7 @@ impl Repo<'_> {
                 return Ok(flow.map_continue(|()| Vec::new()));
             }
 
-            let ranges = joined(ranges);
+            let ranges = merged(ranges.to_vec());
             let touches =
                 |lines: &Range<u32>| ranges.iter().any(|range| hunks::touch(lines, range));
             let diffs = self.hunks_by_parent(&step, Ties::Lowest, touches)?;
@@ -74,18 +75,4 @@ fn carry(hunks: &[Hunk], ranges: &[Range<u32>]) -> Option<Vec<Range<u32>>> {
         start..hunks::trace(hunks, range.end - 1).map_or_else(|hunk| hunk.old.end, |line| line + 1)
     });
     Some(old.filter(|range| !range.is_empty()).collect::<Vec<_>>()).filter(|it| !it.is_empty())
-}
-
-/// Sorts ranges, and merges those that touch.
-fn joined(ranges: &[Range<u32>]) -> Vec<Range<u32>> {
-    let mut ranges = ranges.to_vec();
-    ranges.sort_by_key(|range| range.start);
-    ranges.dedup_by(|next, kept| {
-        let meets = next.start <= kept.end;
-        if meets {
-            kept.end = kept.end.max(next.end);
-        }
-        meets
-    });
-    ranges
 }

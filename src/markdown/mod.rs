@@ -23,7 +23,7 @@ pub fn code_span(code: &str) -> String {
 }
 
 /// Any text as one line that shows as it is written. Only its code spans stay markup.
-pub fn literal(text: &str) -> String {
+pub fn literal_but_code(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     let has_spans = line.matches('`').count() % 2 == 0 && !line.contains("``");

@@ -8,7 +8,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::sanitize::{Cite, SafePiece};
-use crate::markdown::code_span;
+use crate::markdown::{code_span, fenced};
 use crate::text::printable;
 
 pub fn write(pieces: &[SafePiece<'_>]) -> String {
@@ -35,9 +35,9 @@ pub fn literal(text: &str) -> String {
 }
 
 /// Untrusted text as a code block that it cannot end.
-pub fn fenced(language: &str, code: &str) -> String {
+pub fn code_block(language: &str, code: &str) -> String {
     let code = printable(code);
-    crate::markdown::fenced(language, code.strip_suffix('\n').unwrap_or(&code))
+    fenced(language, code.strip_suffix('\n').unwrap_or(&code))
 }
 
 /// A `path:line`, unescaped so that an editor can follow it, and a link if there is a target.
@@ -146,7 +146,7 @@ impl MarkdownWriter {
             }
             TagEnd::CodeBlock => {
                 let (language, code) = self.code_block.take().unwrap_or_default();
-                self.block(&fenced(&language, &code));
+                self.block(&code_block(&language, &code));
             }
             TagEnd::List(_) => {
                 self.lists.pop();

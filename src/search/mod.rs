@@ -28,10 +28,10 @@ pub use in_dependencies::Imported;
 pub use index::Index;
 pub use index::declared::declared_name;
 pub use rank::{Budget, Hit, Ranking, without_saving_order};
-pub use role::{Role, is_test_module, role, role_of_document};
+pub use role::{LOCK_FILE_ENDINGS, Role, is_test_module, role, role_of_document};
 pub use shortlist::Shortlist;
 pub use spelling::in_any_style;
-pub use terms::{last_name, words};
+pub use terms::{is_word_byte, last_name, words};
 pub use uses::{OWN_RECEIVERS, Sought, Use, Uses, is_distinctive, receiver};
 
 fn check(cancel: &CancellationToken) -> Result<()> {

@@ -43,12 +43,13 @@ const OTHER_FOLDERS: &[&str] = &[
 ];
 /// Below these, as in `src/main/java/com/example`, folders spell a package and say nothing more.
 const PACKAGE_ROOTS: &[&str] = &["java", "kotlin", "scala"];
+pub const LOCK_FILE_ENDINGS: &[&str] = &[".lock", "-lock.json", "-lock.yaml", ".lock.json"];
 #[rustfmt::skip]
 const DERIVED_ENDINGS: &[&str] = &[
     // Copies
     "~", ".bak", ".backup", ".old", ".orig", ".rej", ".save", ".snap",
-    // Lock files
-    ".lock", ".lockb", "-lock.json", "-lock.yaml", ".lock.json", "shrinkwrap.json", "go.sum", ".resolved",
+    // More lock files
+    ".lockb", "shrinkwrap.json", "go.sum", ".resolved",
     // Translations
     ".po", ".pot", ".xlf", ".xliff",
     // Generated code
@@ -87,10 +88,10 @@ pub fn role(path: &str) -> Role {
     let is_config = matches!(content, Some(Content::Settings | Content::Keys))
         || CONFIG_NAMES.iter().any(|start| name.starts_with(start));
     let is_copy = stem.ends_with(" copy") || stem.ends_with(" - Copy");
+    let is_derived = DERIVED_ENDINGS.iter().chain(LOCK_FILE_ENDINGS).any(|it| name.ends_with(it));
     let is_test_folder = |folder: &str| is_in(TEST_FOLDERS, folder) || folder.ends_with("Tests");
 
-    if is_copy || is_under(GENERATED_FOLDERS) || DERIVED_ENDINGS.iter().any(|it| name.ends_with(it))
-    {
+    if is_copy || is_under(GENERATED_FOLDERS) || is_derived {
         Role::Derived
     } else if let Some(language) = translated_into(path) {
         // English is the text that a question is likely to quote.

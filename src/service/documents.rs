@@ -81,14 +81,8 @@ impl Service {
         }
         let view = self.workspace.view();
         let (notes, skipped) = self.read_documents(&view, &self.note_paths()?, Anchoring::InNotes);
-        report(
-            &view,
-            notes,
-            skipped,
-            &RenameCache::default(),
-            since.map_or(History::Read, History::Since),
-            cancel,
-        )
+        let history = since.map_or(History::Read, History::Since);
+        report(&view, notes, skipped, &RenameCache::default(), history, cancel)
     }
 
     /// Checks what a command line names: files, folders, and `input` for [`STANDARD_INPUT`].
@@ -134,14 +128,8 @@ impl Service {
         paths.dedup();
         let (mut documents, skipped) = self.read_documents(&view, &paths, anchoring);
         documents.extend(foreign);
-        report(
-            &view,
-            documents,
-            skipped,
-            &RenameCache::default(),
-            since.map_or(History::Read, History::Since),
-            cancel,
-        )
+        let history = since.map_or(History::Read, History::Since);
+        report(&view, documents, skipped, &RenameCache::default(), history, cancel)
     }
 
     /// What stands at the start of each span, and in which definition.

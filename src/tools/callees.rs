@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::tool::Context;
 use crate::search::outline::{Definition, Kind, calls};
-use crate::search::{OWN_RECEIVERS, Role, receiver, role};
+use crate::search::{OWN_RECEIVERS, Role, is_distinctive, receiver, role};
 use crate::text::{pattern, word_starts};
 use crate::workspace::Document;
 
@@ -70,9 +70,7 @@ fn resolve(
         role(&other.path) == Role::Source && !matches!(it.kind, Kind::Field | Kind::Key)
     });
 
-    // A plain word such as `get` is as likely to be the language's own.
-    let is_compound = name.trim_matches('_').chars().skip(1).any(|c| c == '_' || c.is_uppercase());
-    if !is_compound || found.len() > 1 {
+    if !is_distinctive(name) || found.len() > 1 {
         found.retain(|(other, it)| is_tied(receiver, document, other, it));
     }
     let (other, definition) = found.pop().filter(|_| found.is_empty())?;

@@ -6,24 +6,24 @@ use anyhow::{Result, anyhow};
 use regex::Regex;
 
 use super::tool::Context;
-use crate::search::{FileMatches, Query, Search};
+use crate::search::{FileMatches, LOCK_FILE_ENDINGS, Query, Search};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::one_line;
 use crate::workspace::Listing;
 use crate::workspace::dependencies::Package;
 
-/// Lock files come first, since a manifest may give only a range.
-const DECLARING_FILES: [&str; 2] = [
-    "{*.lock,*-lock.json,*-lock.yaml,*.lock.json,npm-shrinkwrap.json}",
-    "{package.json,pyproject.toml,setup.cfg,setup.py,*requirements*.txt,*.csproj,*.props}",
-];
+const MANIFESTS: &str =
+    "{package.json,pyproject.toml,setup.cfg,setup.py,*requirements*.txt,*.csproj,*.props}";
 const MAX_FILES: usize = 3;
 const MAX_DECLARATION_CHARS: usize = 120;
 
 pub fn open(name: &str, context: &Context) -> Result<(Package, Listing)> {
     context.view.package_files(name).map_err(|error| {
-        let mut found =
-            DECLARING_FILES.iter().flat_map(|glob| declared(name.trim(), glob, context));
+        // Lock files come first, since a manifest may give only a range.
+        let locks = format!("{{*{},npm-shrinkwrap.json}}", LOCK_FILE_ENDINGS.join(",*"));
+        let mut found = [locks.as_str(), MANIFESTS]
+            .into_iter()
+            .flat_map(|glob| declared(name.trim(), glob, context));
         match found.find(|it| !it.is_empty()) {
             Some(pins) => {
                 anyhow!(sourced!(

@@ -5,7 +5,7 @@ use anyhow::anyhow;
 use super::tool::Context;
 use crate::search::last_name;
 use crate::sourced::{Sourced, from_no_file, from_path, sourced};
-use crate::workspace::{FileError, View, ends_with_path};
+use crate::workspace::{FileError, View, ends_with_path, file_name};
 
 const SUGGESTIONS: usize = 5;
 /// File names less alike than this are no slip of the pen.
@@ -41,7 +41,7 @@ fn alike<'a>(view: &'a View, missing: &str) -> Vec<&'a str> {
         return completed.into_iter().take(SUGGESTIONS).collect();
     }
 
-    let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let name = |path: &str| file_name(path).to_lowercase();
     let wanted = name(missing);
     let likeness = |path: &str| match name(path) {
         _ if ends_with_path(missing, path) => 2.0,

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{FileError, notebook, secrets};
+use crate::answer::at_revision;
 
 /// Bytes turned into text, not yet masked.
 pub struct Decoded<'a> {
@@ -107,10 +108,7 @@ impl Document {
 
     /// `path`, or `path@revision`.
     pub fn label(&self) -> String {
-        match &self.revision {
-            Some(revision) => format!("{}@{revision}", self.path),
-            None => self.path.clone(),
-        }
+        at_revision(&self.path, self.revision.as_deref())
     }
 
     /// A proposal's text, which is masked text with the model's own lines in it. It is not masked

@@ -46,7 +46,8 @@ pub use normal_path::{URL_ESCAPED, file_url, normal_path, path_of_url};
 pub use objects::{Blobs, MISSING_OBJECTS, abbreviated, open_repository};
 pub use original::{Format, Original};
 pub use paths::{
-    complete_path, ends_with_path, is_same_entry, is_too_broad, real_path, with_slashes, work_tree,
+    complete_path, ends_with_path, file_name, is_same_entry, is_too_broad, real_path, with_slashes,
+    work_tree,
 };
 pub use repository::git_dirs;
 pub use roots::{Root, implied_root, key_of_roots};

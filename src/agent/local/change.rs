@@ -2,9 +2,8 @@
 
 use super::story;
 use crate::agent::compose::{self, paragraph};
-use crate::answer::{CitedCommit, Status};
 use crate::citation::Checked;
-use crate::markdown::{fenced, literal};
+use crate::markdown::{fenced, literal_but_code};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::{clip, printable};
 use crate::tools::git_history::change::{Patch, PatchLine, Row};
@@ -23,7 +22,7 @@ pub fn add(answer: &mut Checked, rows: &[Row]) {
             Row::Commit { commit, note, .. } => {
                 compose::add(
                     answer,
-                    story::item(commit, note.as_deref().map(literal).map(from_no_file)),
+                    story::item(commit, note.as_deref().map(literal_but_code).map(from_no_file)),
                 );
                 story::reason(commit)
                     .into_iter()
@@ -61,17 +60,13 @@ pub fn add(answer: &mut Checked, rows: &[Row]) {
             Row::Commit { commit, .. } => std::slice::from_ref(&commit.id),
             _ => &[],
         };
-        for id in ids {
-            if answer.commits.iter().all(|known| known.id != *id) {
-                answer.commits.push(CitedCommit { id: id.clone(), status: Status::Verified });
-            }
-        }
+        ids.iter().for_each(|id| compose::name_commit(answer, id));
     }
 }
 
 /// Escaping moves the bytes, so all of the line then counts as from each of its files.
 fn escaped(text: &Sourced) -> Sourced {
-    text.blocks().iter().fold(from_no_file(literal(text)), |all, it| {
+    text.blocks().iter().fold(from_no_file(literal_but_code(text)), |all, it| {
         all.also_from(&it.path, it.revision.as_deref())
     })
 }

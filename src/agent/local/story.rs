@@ -1,10 +1,9 @@
 //! Writes the history of some code for a person to read.
 
 use crate::agent::compose::{self, paragraph};
-use crate::answer::{CitedCommit, Status};
 use crate::citation::Checked;
 use crate::git::{Commit, FileDiff, Story, StoryPart};
-use crate::markdown::{fenced, literal};
+use crate::markdown::{fenced, literal_but_code};
 use crate::sourced::{Sourced, from_file, from_no_file, sourced};
 use crate::text::{clip, printable};
 use crate::tools::git_history::note_on;
@@ -16,11 +15,15 @@ const MAX_DIFF_LINES: usize = 6;
 const MAX_LINE_BYTES: usize = 200;
 
 pub fn add(answer: &mut Checked, story: &Story) {
-    story.caveats.iter().for_each(|caveat| paragraph(answer, from_no_file(literal(caveat))));
+    story
+        .caveats
+        .iter()
+        .for_each(|caveat| paragraph(answer, from_no_file(literal_but_code(caveat))));
     for StoryPart { title, commits, is_detailed } in &story.parts {
         paragraph(answer, sourced!("**{}**\n", *title));
         for told in commits {
-            let note = told.note.as_ref().map(|it| note_on(told.diff.as_slice(), &literal(it)));
+            let note =
+                told.note.as_ref().map(|it| note_on(told.diff.as_slice(), &literal_but_code(it)));
             compose::add(answer, item(&told.commit, note));
             let details =
                 [reason(&told.commit).map(from_no_file), told.diff.as_ref().and_then(short_diff)];
@@ -29,20 +32,23 @@ pub fn add(answer: &mut Checked, story: &Story) {
             }
         }
     }
-    story.remarks.iter().for_each(|remark| paragraph(answer, from_no_file(literal(remark))));
+    story
+        .remarks
+        .iter()
+        .for_each(|remark| paragraph(answer, from_no_file(literal_but_code(remark))));
 
     for id in &story.commit_ids {
-        if answer.text.contains(id) && answer.commits.iter().all(|known| known.id != *id) {
-            answer.commits.push(CitedCommit { id: id.clone(), status: Status::Verified });
+        if answer.text.contains(id) {
+            compose::name_commit(answer, id);
         }
     }
 }
 
 /// A commit as an item of a list.
 pub fn item(commit: &Commit, note: Option<Sourced>) -> Sourced {
-    let subject = literal(&clip(commit.subject(), MAX_SUBJECT_BYTES).to_string());
+    let subject = literal_but_code(&clip(commit.subject(), MAX_SUBJECT_BYTES).to_string());
     let headline =
-        format!("`{}` {}, {}: {subject}", commit.id, commit.date, literal(&commit.author));
+        format!("`{}` {}, {}: {subject}", commit.id, commit.date, literal_but_code(&commit.author));
     sourced!(
         "\n- {}{}",
         from_no_file(headline),
@@ -65,7 +71,7 @@ pub fn reason(commit: &Commit) -> Option<String> {
         follows_item = item.is_some();
     }
     let text = clip(text.trim(), MAX_REASON_BYTES).to_string();
-    (!text.is_empty()).then(|| format!("> {}", literal(&text)))
+    (!text.is_empty()).then(|| format!("> {}", literal_but_code(&text)))
 }
 
 /// Its later lines are indented for a list item.

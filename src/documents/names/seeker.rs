@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Name, NameKind};
 use crate::documents::folder::is_prose;
-use crate::search::{Role, role};
+use crate::search::{Role, is_word_byte, role};
+use crate::workspace::file_name;
 
 pub struct Seeker<'a> {
     names: &'a [Name],
@@ -59,7 +60,7 @@ impl<'a> Seeker<'a> {
 
     /// The name that is a file's own.
     pub fn naming(&self, path: &str) -> Option<usize> {
-        self.by_file_name.get(path.rsplit('/').next()?).copied()
+        self.by_file_name.get(file_name(path)).copied()
     }
 
     /// The names in a file's text, in no order. Those in a document do not count.
@@ -92,7 +93,7 @@ impl<'a> Seeker<'a> {
 
 /// Examples, data, translations and vendored code define nothing of the project's own.
 pub fn may_define(path: &str) -> bool {
-    let is_script = !path.rsplit('/').next().unwrap_or(path).contains('.') || path.ends_with(".mk");
+    let is_script = !file_name(path).contains('.') || path.ends_with(".mk");
     !is_prose(path) && (is_script || matches!(role(path), Role::Source | Role::Config | Role::Test))
 }
 
@@ -111,7 +112,7 @@ fn spellings(Name { text, kind }: &Name) -> Vec<String> {
 fn stands_alone(kind: NameKind, path: &str, text: &str, start: usize, end: usize) -> bool {
     let joins = |at: usize| text.as_bytes().get(at).is_some_and(|byte| is_word_byte(*byte));
     let runs_on = (joins(start) && joins(start.wrapping_sub(1))) || (joins(end - 1) && joins(end));
-    let file = || path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let file = || file_name(path).to_ascii_lowercase();
 
     !runs_on
         && match kind {
@@ -139,10 +140,6 @@ pub(super) fn heads_a_rule(text: &str, start: usize, end: usize) -> bool {
             && !before.starts_with([' ', '\t', '#'])
             && !before.contains(':'));
     starts && after.starts_with([' ', ':']) && after.contains(':')
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 fn words(text: &str) -> impl Iterator<Item = (usize, &[u8])> {

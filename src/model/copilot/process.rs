@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::failure;
+use crate::config::cache::private_folder;
 use crate::framing;
 use crate::model::interface::Failure;
 
@@ -68,10 +69,7 @@ impl Process {
     }
 
     fn spawn(program: &Path) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("askbase-copilot-").tempdir()?;
+        let folder = private_folder(&std::env::temp_dir(), "askbase-copilot-".as_ref())?;
 
         let mut command = Command::new(program);
         command.args(FLAGS).arg("--log-dir").arg(folder.path()).current_dir(folder.path());

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::language;
 use crate::text::pattern;
-use crate::workspace::{Document, notebook};
+use crate::workspace::{Document, file_name, notebook};
 
 pub struct Region<'a> {
     /// The lower-case file extension that stands for its language.
@@ -32,7 +32,7 @@ pub fn regions(document: &Document) -> Vec<Region<'_>> {
 
 /// A script that has no extension is known by its `#!` line.
 fn extension(document: &Document) -> String {
-    let name = document.path.rsplit('/').next().unwrap_or_default();
+    let name = file_name(&document.path);
     if let Some((_, extension)) = name.rsplit_once('.') {
         return extension.to_ascii_lowercase();
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::live_answer::{Detail, Links, LiveAnswer};
 use crate::answer::{Answer, Citation, Span};
 use crate::citation::parse::mentions;
-use crate::markdown::rewrite::{self, fenced, literal, place};
+use crate::markdown::rewrite::{self, code_block, literal, place};
 use crate::markdown::sanitize::sanitize;
 use crate::text::one_line;
 use crate::workspace::ends_with_path;
@@ -114,7 +114,7 @@ fn with_todays_lines(live: &LiveAnswer, sentence: &str) -> String {
 
 /// Lines of the file at `path`, under their `path:line`.
 pub fn code(label: &str, link: Option<&str>, path: &str, lines: &str) -> String {
-    format!("{}\n\n{}", place(label, link), fenced(language(path), lines))
+    format!("{}\n\n{}", place(label, link), code_block(language(path), lines))
 }
 
 /// Editors know most languages by their extension too; these are the common exceptions.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::answer::{Answer, AnswerKind, Citation};
+use crate::answer::{Answer, AnswerKind, Citation, at_revision};
 
 /// The cited places of one version of a file.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -74,7 +74,7 @@ fn short_names(answer: &Answer) -> Vec<String> {
         let path = citation.span.path.as_str();
         let is_its_own = |ending: &&str| paths.contains(path) && paths_with_ending[ending] == 1;
         let name = endings(path).find(is_its_own).unwrap_or(path);
-        citation.revision.as_ref().map_or_else(|| name.to_owned(), |id| format!("{name}@{id}"))
+        at_revision(name, citation.revision.as_deref())
     };
     answer.citations.iter().map(name).collect()
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::answer::Span;
 use crate::citation::parse::{Mention, mentions};
-use crate::markdown::rewrite::fenced;
+use crate::markdown::rewrite::code_block;
 use crate::service::Service;
 use crate::service::display::LiveAnswer;
 use crate::text::clip;
@@ -46,7 +46,7 @@ pub fn places_named(text: &str) -> impl Iterator<Item = NamedPlace> {
 
 /// Text that is in no file, as a code block with its secrets masked.
 pub fn quoted(text: String) -> String {
-    fenced("", Document::new("", text).text())
+    code_block("", Document::new("", text).text())
 }
 
 impl Service {

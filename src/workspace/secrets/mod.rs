@@ -32,6 +32,8 @@ mod web;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::text::merged;
+
 pub use cover::MASK;
 pub use files::{is_in_secrets_folder, is_secret_file, is_secret_folder};
 
@@ -52,14 +54,6 @@ pub fn inner_mask(text: &str) -> Cow<'_, str> {
     cover::cover(text, &in_order(text, cues::find_secrets(text, |_, _| {})))
 }
 
-fn in_order(text: &str, mut found: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    found.sort_unstable_by_key(|range| range.start);
-    found.dedup_by(|later, earlier| {
-        let overlaps = later.start <= earlier.end;
-        if overlaps {
-            earlier.end = earlier.end.max(later.end);
-        }
-        overlaps
-    });
-    found.into_iter().flat_map(|range| cover::parts_by_line(text, range)).collect()
+fn in_order(text: &str, found: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    merged(found).into_iter().flat_map(|range| cover::parts_by_line(text, range)).collect()
 }

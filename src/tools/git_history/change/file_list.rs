@@ -6,6 +6,7 @@ use super::rows::Row;
 use crate::git::{ChangeReport, ChangedFile};
 use crate::sourced::{Sourced, from_no_file, from_path, sourced};
 use crate::text::counted;
+use crate::workspace::file_name;
 
 pub fn rows(report: &ChangeReport, room: usize) -> Vec<Row> {
     let mut files: Vec<_> = report.files.iter().collect();
@@ -58,7 +59,7 @@ fn by_folder(
 }
 
 fn entry(ChangedFile { change, counts, .. }: &ChangedFile) -> Sourced {
-    let name = change.path.rsplit('/').next().unwrap_or_default();
+    let name = file_name(&change.path);
     let source = change.renamed_from.as_ref().map(|old| {
         let folder = old.strip_suffix(name).filter(|folder| folder.ends_with('/'));
         from_path(old, format!(" from {}", folder.unwrap_or(old)))
