@@ -4,28 +4,28 @@
 //! a stable API.
 
 mod address;
-pub mod agent;
+mod agent;
 pub mod answer;
 pub mod citation;
 pub mod cli;
-pub mod clones;
+mod clones;
 pub mod config;
-pub mod documents;
+mod documents;
 mod framing;
 pub mod git;
 pub mod language;
-pub mod lsp;
+mod lsp;
 mod markdown;
-pub mod mcp;
+mod mcp;
 pub mod model;
 mod permalink;
 mod process;
-pub mod proposal;
-pub mod redaction;
+mod proposal;
+mod redaction;
 pub mod search;
 pub mod service;
 pub mod sourced;
 pub mod store;
 mod text;
-pub mod tools;
+mod tools;
 pub mod workspace;

@@ -31,7 +31,7 @@ mod unanchored;
 mod wording;
 
 pub use check::{History, check, check_text, outdated, staleness};
-pub use compose::{Composed, compose};
+pub use compose::compose;
 pub use folder::{NotesFolder, documents_below, is_document, is_markdown, visible_folder};
 pub use past::DocumentPast;
 pub use report::{CheckReport, CheckedCitation, CheckedDocument, LostName};
