@@ -6,11 +6,12 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
-use super::folder::{NotesFolder, format_of};
+use super::folder::{DocumentKind, NotesFolder, format_of};
 use super::report::CheckedDocument;
-use super::resolve::{DocumentKind, Resolved, Unchecked, resolve};
+use super::resolve::{Resolved, resolve};
 use super::telling::checked_document;
 use super::today::{judge, make_anchors};
+use super::unchecked::Unchecked;
 use super::{past, since};
 use crate::citation::follow::{RenameCache, Renames};
 use crate::git::{HistoryError, Past, Recent};

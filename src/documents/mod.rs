@@ -12,6 +12,7 @@ mod compose;
 mod finding;
 mod folder;
 mod link;
+mod meaning;
 mod model_links;
 mod names;
 mod past;
@@ -28,13 +29,16 @@ mod telling;
 mod tests;
 mod today;
 mod unanchored;
+mod unchecked;
 mod wording;
 
 pub use check::{History, check, check_text, outdated, staleness};
 pub use compose::compose;
-pub use folder::{NotesFolder, documents_below, is_document, is_markdown, visible_folder};
+pub use folder::{
+    DocumentKind, NotesFolder, documents_below, is_document, is_markdown, visible_folder,
+};
 pub use past::DocumentPast;
 pub use report::{CheckReport, CheckedCitation, CheckedDocument, LostName};
-pub use resolve::{DocumentKind, Unchecked};
 pub use saved::from_answers;
+pub use unchecked::Unchecked;
 pub use wording::tells_of_other_times;

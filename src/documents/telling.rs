@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::finding::{Basis, Finding};
-use super::folder::is_markdown;
+use super::folder::{DocumentKind, is_markdown};
 use super::link::{LinkTarget, Spelling, renumber, repoint};
+use super::meaning::Meaning;
 use super::names::Name;
 use super::past::{Lesson, Removal};
 use super::references::Reference;
 use super::report::{CheckedCitation, CheckedDocument, LostName};
-use super::resolve::{DocumentKind, Meaning, Place, Resolved, Unchecked};
+use super::resolve::{Place, Resolved};
+use super::unchecked::Unchecked;
 use super::wording::{says_it_is_the_readers, sentence_around};
 use crate::answer::{Span, State};
 use crate::citation::claim;

@@ -7,8 +7,10 @@ use rayon::prelude::*;
 use tokio_util::sync::CancellationToken;
 
 use super::finding::{Basis, Finding};
-use super::resolve::{Meaning, Place, Resolved, Unchecked};
+use super::meaning::Meaning;
+use super::resolve::{Place, Resolved};
 use super::unanchored::Judge;
+use super::unchecked::Unchecked;
 use crate::answer::{Span, State};
 use crate::citation::follow::{RenameCache, Renames, Tracked, Whereabouts, follow_all};
 use crate::workspace::View;

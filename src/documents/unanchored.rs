@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::finding::{Basis, Finding};
+use super::folder::DocumentKind;
+use super::meaning::Meaning;
 use super::references::Reference;
-use super::resolve::{DocumentKind, Meaning};
 use super::stray_quote;
 use crate::answer::{Span, State};
 use crate::citation::follow::{RenameCache, Whereabouts};

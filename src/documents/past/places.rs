@@ -14,7 +14,8 @@ use crate::citation::follow::{
 use crate::citation::{CodeLines, Placement};
 use crate::documents::finding::{Basis, Finding};
 use crate::documents::link::Spelling;
-use crate::documents::resolve::{Meaning, Place, Resolved};
+use crate::documents::meaning::Meaning;
+use crate::documents::resolve::{Place, Resolved};
 use crate::documents::stray_quote::is_in_comment;
 use crate::documents::unanchored::{has_lines, place};
 use crate::documents::wording;
