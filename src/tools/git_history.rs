@@ -17,7 +17,7 @@ pub use arguments::GitHistory;
 use arguments::HistoryAction;
 pub use commits::note_on;
 
-use super::{Context, Page, Tool, ToolOutput};
+use super::{Context, Page, TODAY, Tool, ToolOutput};
 use crate::git::Repo;
 
 impl Tool for GitHistory {
@@ -34,6 +34,11 @@ impl Tool for GitHistory {
         for line in [&mut self.start_line, &mut self.end_line] {
             line.take_if(|line| *line == 0);
         }
+
+        let context = match self.revision.take_if(|it| it == TODAY) {
+            Some(_) => &context.with(&context.versions.today),
+            None => context,
+        };
 
         let repo = Repo::open(&context.view, self.path.as_deref(), context.cancel.clone())?;
         let mut page = Page::new(context.max_bytes);

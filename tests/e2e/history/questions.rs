@@ -239,3 +239,27 @@ fn a_model_is_briefed_with_the_same_commits() {
     assert_eq!(statuses(&answer, "citations"), ["verified"]);
     assert_eq!(statuses(&answer, "commits"), ["verified"]);
 }
+
+#[test]
+fn each_body_of_a_name_in_one_file_has_its_history_told() {
+    let stub = "@overload\ndef read_key(raw: int): ...\n";
+    let plain = "def read_key(raw):\n    return decode(raw)\n";
+    let project = Project::new(&[("keys.py", &format!("{stub}{plain}"))]);
+    commit(&project, "Add the plain way");
+    let fast = "if FAST:\n    def read_key(raw):\n        return native.parse_quickly(raw, 4)\n";
+    project.write("keys.py", format!("{fast}{stub}{plain}"));
+    commit(&project, "Add the fast way");
+
+    let answer = project.ask("Who last changed read_key?");
+    let told = answer["text"].as_str().unwrap();
+    assert_in_order(told, &["Add the fast way", "Add the plain way"]);
+    assert!(!told.contains("Not told"), "{told}");
+}
+
+#[test]
+fn a_run_at_a_revision_can_read_today_s_log() {
+    let (project, commits) = project();
+    let log = json!({"action": "log", "revision": "today"});
+    let asked = exchange(&project, &["--rev", &commits.added], "git_history", log, "Done.");
+    assert_in_order(&asked.text, &["Rename the module", "Add fetch"]);
+}

@@ -121,15 +121,18 @@ fn definitions(name: &str, question: &str, context: &Context) -> Result<Vec<Defi
     Ok(Vec::new())
 }
 
-/// Source hides its namesakes in tests and documents, and anything hides a field. Of overloads,
-/// the last has the body.
+/// Source hides its namesakes in tests and documents, anything hides a field, and a body hides a
+/// mere signature.
 fn principal(mut defined: Vec<DefinitionInFile>) -> Vec<Topic> {
-    let rank =
-        |(document, it): &DefinitionInFile| (role_of_document(document), it.kind == Kind::Field);
+    let rank = |(document, it): &DefinitionInFile| {
+        let end = document.line(it.end_line).trim_end();
+        let is_signature = it.is_function()
+            && (end.ends_with("...") || end.ends_with(';') && !end.ends_with("};"));
+        (role_of_document(document), it.kind == Kind::Field, is_signature)
+    };
     let best = defined.iter().map(rank).min();
     defined.retain(|it| Some(rank(it)) == best);
 
-    let overloads = defined.chunk_by(|a, b| a.0.path == b.0.path && a.1.qualified == b.1.qualified);
-    let last = overloads.filter_map(<[_]>::last).cloned();
-    last.map(|(document, it)| Topic { document, extent: Extent::Definition(it) }).collect()
+    let topic = |(document, it)| Topic { document, extent: Extent::Definition(it) };
+    defined.into_iter().map(topic).collect()
 }
