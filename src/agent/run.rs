@@ -164,7 +164,7 @@ impl<'a> Agent<'a> {
     }
 
     pub async fn opening(&self) -> Result<(Sourced, Shown), EarlyStop> {
-        let context = self.context(self.window.briefing_bytes(self.question.text.len()));
+        let context = self.context(self.window.briefing_bytes(&self.question));
         let (question, reader) = (self.question.clone(), self.window.reader());
         let news = self.conversation.news.clone();
 

@@ -2,6 +2,7 @@
 
 use super::briefing::Reader;
 use super::prompt::{self, Audience};
+use crate::answer::Question;
 use crate::citation::Quoting;
 use crate::model::{BYTES_PER_TOKEN, Profile, ToolSpec};
 use crate::tools::{self, AnyTool, Context, Purpose};
@@ -16,6 +17,8 @@ const MAX_RESULT_BYTES: usize = 30_000;
 /// So many results of one reply are expected to reach their cap.
 const MAX_FULL_RESULTS: usize = 6;
 const MAX_BRIEFING_BYTES: usize = 24_000;
+/// All of a change is sure to be needed, so what is left out of it costs a request.
+const MAX_CHANGE_BYTES: usize = 60_000;
 const MIN_PAGE_BYTES: usize = 900;
 const PLAIN_TOOLS: [&str; 3] = ["search", "read_file", "list_files"];
 
@@ -73,10 +76,11 @@ impl Window {
     }
 
     /// A model without tools gets no second look, so its briefing takes nearly all the room.
-    pub fn briefing_bytes(&self, question_bytes: usize) -> usize {
-        let free = self.free_bytes().saturating_sub(question_bytes);
+    pub fn briefing_bytes(&self, question: &Question) -> usize {
+        let free = self.free_bytes().saturating_sub(question.text.len());
         let share = if self.tools.is_empty() { free * 4 / 5 } else { free * 2 / 5 };
-        share.clamp(MIN_PAGE_BYTES, MAX_BRIEFING_BYTES)
+        let most = if question.diff.is_some() { MAX_CHANGE_BYTES } else { MAX_BRIEFING_BYTES };
+        share.clamp(MIN_PAGE_BYTES, most)
     }
 
     /// The cap on each result of a reply with this many calls.

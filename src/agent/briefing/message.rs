@@ -14,6 +14,10 @@ use crate::tools::{Context, Page, TODAY, leads, tree};
 
 const MAX_TREE_BYTES: usize = 500;
 const MAX_CHANGES_NAMED: usize = 30;
+const HOW_TO_REVIEW: &str = "\n# Reviewing a change\nWhat it breaks shows in the callers: read those that \
+    use a changed result, and follow an unusual input through the old code and the new to what the user \
+    sees. Give each risk its concrete case and its fix, the worst first. Call behaviour new only if you \
+    saw that the old code lacked it.\n";
 
 /// `context.max_bytes` is the room for the evidence.
 pub fn write(
@@ -39,6 +43,9 @@ pub fn write(
         text.push(sourced!("\n# Version\n{}\n", from_no_file(note)));
     }
 
+    if question.diff.is_some() && reader == Reader::Agent {
+        text.push(HOW_TO_REVIEW);
+    }
     text.push(from_no_file(diagram::note_for_model(&question.text).unwrap_or_default()));
     text.push(sourced!(
         "\n# Question{}\n{}",

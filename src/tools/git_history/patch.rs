@@ -24,7 +24,7 @@ pub struct PatchStyle {
 
 impl PatchStyle {
     /// With most of a function around its hunks, which saves reading it.
-    pub const WIDE: Self = Self { context_lines: 12, ..Self::FULL };
+    pub const WIDE: Self = Self { context_lines: 30, ..Self::FULL };
     pub const FULL: Self = Self { context_lines: 2, max_removed_lines: 40 };
     /// For when not everything fits, and for chosen hunks, whose neighbours may be changed lines too.
     pub const TIGHT: Self = Self { context_lines: 0, max_removed_lines: 8 };

@@ -259,7 +259,7 @@ fn each_body_of_a_name_in_one_file_has_its_history_told() {
 #[test]
 fn a_run_at_a_revision_can_read_today_s_log() {
     let (project, commits) = project();
-    let log = json!({"action": "log", "revision": "today"});
+    let log = serde_json::json!({"action": "log", "revision": "today"});
     let asked = exchange(&project, &["--rev", &commits.added], "git_history", log, "Done.");
     assert_in_order(&asked.text, &["Rename the module", "Add fetch"]);
 }
