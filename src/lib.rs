@@ -13,7 +13,7 @@ pub mod config;
 mod documents;
 mod framing;
 pub mod git;
-pub mod language;
+mod language;
 mod lsp;
 mod markdown;
 mod mcp;

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::syntax::{self, Lexicon, Quotes, Syntax};
+use super::syntax::{self, Syntax};
+use crate::language::lexicon::{Lexicon, Quotes};
 use crate::workspace::Document;
 
 /// Pairs that mean something else with a space between them. So does any sign before `=`.

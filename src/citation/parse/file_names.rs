@@ -1,5 +1,7 @@
 //! Tells a file's name from a host, an image, a product or a variable, by its spelling alone.
 
+use crate::language;
+
 /// How strongly the text after a name says that the name is a file's.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cue {
@@ -11,16 +13,12 @@ pub enum Cue {
     Weak,
 }
 
+/// Besides those that `language` declares.
 #[rustfmt::skip]
 const COMMON_ENDINGS: &[&str] = &[
-    "adoc", "astro", "bash", "bat", "bzl", "c", "cc", "cfg", "cjs", "clj", "cmake", "conf", "cpp", "cs", "cshtml",
-    "csproj", "css", "csv", "cts", "cu", "cxx", "dart", "eex", "ejs", "elm", "env", "erb", "erl", "ex", "exs", "fs",
-    "gemspec", "go", "gql", "gradle", "graphql", "groovy", "h", "haml", "hbs", "hcl", "heex", "hh", "hpp", "hs", "htm",
-    "html", "ini", "ipynb", "j2", "java", "jinja", "jl", "js", "json", "jsonc", "jsonl", "jsx", "kt", "kts", "less",
-    "lock", "lua", "m", "md", "mdx", "mjs", "mk", "ml", "mm", "mod", "mts", "nim", "nix", "php", "pl", "plist", "pm",
-    "po", "prisma", "properties", "proto", "ps1", "py", "pyi", "pyx", "r", "rake", "razor", "rb", "rs", "rst", "sass",
-    "sbt", "scala", "scss", "sh", "sol", "sql", "svelte", "svg", "swift", "tex", "tf", "tfvars", "tmpl", "toml", "tpl",
-    "ts", "tsx", "twig", "txt", "vim", "vue", "xaml", "xml", "yaml", "yml", "zig", "zsh",
+    "adoc", "bat", "cfg", "cmake", "conf", "csproj", "css", "csv", "env", "gql", "gradle", "htm",
+    "ini", "jsonl", "less", "lock", "md", "mdx", "mk", "mod", "plist", "po", "properties", "rst",
+    "sass", "sbt", "scss", "svg", "tex", "tmpl", "tpl", "txt", "xaml", "xml",
 ];
 
 #[rustfmt::skip]
@@ -66,7 +64,7 @@ pub fn is_surely_a_file(path: &str, cue: Cue) -> bool {
     if ending == "js" && is_among(stem, JS_PRODUCTS) {
         return has_folder && cue != Cue::Weak;
     }
-    if is_among(ending, COMMON_ENDINGS) {
+    if is_common(ending) {
         return true;
     }
     if is_among(ending, HOST_ENDINGS) {
@@ -85,14 +83,19 @@ pub fn is_file_at_revision(file: &str, revision: &str) -> bool {
 }
 
 fn is_dotfile(name: &str) -> bool {
-    let is_only_an_ending = |rest| rest != "env" && is_among(rest, COMMON_ENDINGS);
+    let is_only_an_ending = |rest| rest != "env" && is_common(rest);
     name.strip_prefix('.').is_some_and(|rest| {
         rest.starts_with(|c: char| c.is_ascii_lowercase()) && !is_only_an_ending(rest)
     })
 }
 
 fn has_common_ending(name: &str) -> bool {
-    split_ending(name).is_some_and(|(_, ending)| is_among(ending, COMMON_ENDINGS))
+    split_ending(name).is_some_and(|(_, ending)| is_common(ending))
+}
+
+fn is_common(ending: &str) -> bool {
+    language::of_any_case(ending).is_some_and(|it| it.is_well_known)
+        || is_among(ending, COMMON_ENDINGS)
 }
 
 fn split_ending(name: &str) -> Option<(&str, &str)> {

@@ -4,25 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::files::{depth, ending, name, size};
+use crate::language;
 use crate::search::{Role, role};
 use crate::workspace::FileEntry;
 
-/// The endings of each language's files, and of its manifests' names. The last is for all others.
-#[rustfmt::skip]
-const LANGUAGES: &[(&[&str], &[&str])] = &[
-    (&["rs"], &["Cargo.toml"]),
-    (&["py"], &["pyproject.toml", "setup.cfg", "setup.py", "requirements.txt"]),
-    (&["go"], &["go.mod"]),
-    (&["js", "jsx", "mjs", "ts", "tsx", "vue", "svelte", "astro"], &["package.json"]),
-    (&["java", "kt", "scala"], &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"]),
-    (&["cs", "fs"], &[".csproj", ".fsproj"]),
-    (&["ex", "exs", "heex"], &["mix.exs"]),
-    (&["php"], &["composer.json"]),
-    (&["rb", "erb"], &[".gemspec", "Gemfile"]),
-    (&["swift"], &["Package.swift"]),
-    (&["dart"], &["pubspec.yaml"]),
-    (&[], &["CMakeLists.txt", "build.zig", "meson.build", "Makefile"]),
-];
+/// The languages that declare no manifest make one part, which has these.
+const OTHER_MANIFESTS: &[&str] = &["CMakeLists.txt", "build.zig", "meson.build", "Makefile"];
 const MAX_PARTS: usize = 3;
 const MIN_PERCENT: u64 = 12;
 /// A file past this size is more often data or generated than a place to start from.
@@ -43,9 +30,9 @@ pub fn main_parts(files: &[FileEntry]) -> Vec<Part<'_>> {
     };
     let mut by_language = BTreeMap::<_, Vec<_>>::new();
     for file in files.iter().filter(is_source) {
-        let language =
-            LANGUAGES.iter().position(|(endings, _)| endings.contains(&ending(&file.path)));
-        by_language.entry(language.unwrap_or(LANGUAGES.len() - 1)).or_default().push(file);
+        let declared = language::of(ending(&file.path)).map(|it| it.manifests);
+        let manifests = declared.filter(|it| !it.is_empty()).unwrap_or(OTHER_MANIFESTS);
+        by_language.entry(manifests).or_default().push(file);
     }
 
     let total: u64 = by_language.values().map(|sources| bytes(sources)).sum();
@@ -53,8 +40,8 @@ pub fn main_parts(files: &[FileEntry]) -> Vec<Part<'_>> {
     parts.sort_by_cached_key(|(_, sources)| Reverse(bytes(sources)));
     parts.retain(|(_, sources)| bytes(sources) * 100 >= total * MIN_PERCENT);
 
-    let part = |(language, sources): (usize, Vec<_>)| Part {
-        manifest: manifest(files, LANGUAGES[language].1, &sources),
+    let part = |(manifests, sources): (&[&str], Vec<_>)| Part {
+        manifest: manifest(files, manifests, &sources),
         sources,
     };
     parts.into_iter().take(MAX_PARTS).map(part).collect()
