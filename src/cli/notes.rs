@@ -98,7 +98,7 @@ fn show(service: &Service, name: &str, json: bool) -> Result<()> {
     }
     if !io::stdout().is_terminal() {
         let text = live.markdown(Detail::Path, None);
-        return common::say(&format!("# {}\n\n{text}\n\n{}", literal(title), live.footer()));
+        return common::say(format!("# {}\n\n{text}\n\n{}", literal(title), live.footer()));
     }
 
     let [text, footer] = render::live_answer(service, &live);

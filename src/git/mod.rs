@@ -14,6 +14,7 @@ mod filtered;
 mod gate;
 mod hunks;
 mod ignored_commits;
+mod large_folders;
 mod line_log;
 mod log;
 mod move_cache;

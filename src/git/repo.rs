@@ -12,7 +12,7 @@ use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_util::sync::CancellationToken;
 
-use super::tree::LargeFolders;
+use super::large_folders::LargeFolders;
 use super::{Commit, HistoryError};
 use crate::workspace::{
     Decoded, GitConfig, Root, View, normal_path, open_repository, with_slashes,

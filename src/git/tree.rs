@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use git2::{ObjectType, Oid};
-use rustc_hash::FxHashMap;
 
 use super::pair::{DiffSide, FilePair};
 use super::repo::is_within;
@@ -14,17 +13,6 @@ use super::{HistoryError, Repo};
 
 /// Comparing recurses, and no checkout has folders this deep.
 const MAX_FOLDER_DEPTH: usize = 256;
-
-/// A smaller folder is read again about as fast as it is remembered.
-const MIN_LARGE_FOLDER_ENTRIES: usize = 64;
-const MAX_LARGE_FOLDERS: usize = 64;
-
-/// The entries of the large folders that were looked into twice. Without them, each file that is
-/// sought in such a folder costs a reading of all of it. A walk looks into most just once.
-#[derive(Default)]
-pub(super) struct LargeFolders(FxHashMap<Oid, Option<EntriesByName>>);
-
-type EntriesByName = FxHashMap<Box<[u8]>, TreeEntry>;
 
 /// What a tree holds under one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,20 +98,8 @@ impl Repo<'_> {
     }
 
     fn entry_in(&self, folder: Oid, name: &str) -> Result<Option<TreeEntry>, HistoryError> {
-        let known = &mut self.large_folders.borrow_mut().0;
-        if let Some(Some(entries)) = known.get(&folder) {
-            return Ok(entries.get(name.as_bytes()).copied());
-        }
-
-        let tree = self.git.find_tree(folder)?;
-        if tree.len() >= MIN_LARGE_FOLDER_ENTRIES {
-            if known.len() >= MAX_LARGE_FOLDERS {
-                known.clear();
-            }
-            let entries = || tree.iter().map(|it| (it.name_bytes().into(), TreeEntry::of(&it)));
-            known.entry(folder).and_modify(|it| *it = Some(entries().collect())).or_default();
-        }
-        Ok(tree.get_name(name).map(|it| TreeEntry::of(&it)))
+        let entry = self.large_folders.borrow_mut().entry(&self.git, folder, name)?;
+        Ok(entry.map(|(id, mode)| TreeEntry { id, mode }))
     }
 
     /// The file at a path in a commit, if there is one.

@@ -60,7 +60,7 @@ fn line(folder: &str, children: &[Child<'_>], room: usize) -> Option<Sourced> {
         let entry = match name {
             _ if name.ends_with('/') => format!("{name}({})", inside.len()),
             _ if name.contains(char::is_whitespace) => format!(" {name:?}"),
-            _ => format!("{name}"),
+            _ => name.to_string(),
         };
         if line.len() + entry.len() >= room {
             return (index > 2).then(|| sourced!("{} [+{} more]", line, children.len() - index));

@@ -70,8 +70,10 @@ fn a_file_of_over_a_million_lines_is_cited_without_an_anchor() {
 #[cfg(unix)]
 #[test]
 fn a_call_that_hangs_fails_at_its_time_limit_and_the_run_goes_on() {
-    let project = shop().with_env([("ASKBASE_BRIEFING", "false")]);
-    project.commit("Start");
-    assert!(project.program("mkfifo").arg(".git/shallow").status().unwrap().success());
+    let project = shop();
+    let id = project.commit("Start");
+    let object = project.root.join(".git/objects").join(&id[..2]).join(&id[2..]);
+    std::fs::remove_file(&object).unwrap();
+    assert!(project.program("mkfifo").arg(object).status().unwrap().success());
     assert_call_fails(&project, "git_history", json!({"action": "log"}), "within 20 s");
 }

@@ -22,6 +22,9 @@ pub fn each(text: &str, mut visit: impl FnMut(Seed, usize) -> usize) {
             .first_chunk()
             .copied()
             .unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(b' ')));
+        if block == [b' '; 64] {
+            continue;
+        }
 
         let in_run =
             flags(&block, |it| is_alphanumeric(it) | (it == b'+') | (it == b'-') | (it == b'/'));
