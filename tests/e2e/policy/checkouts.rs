@@ -71,7 +71,7 @@ fn a_decomposed_name_is_read_and_cited_by_its_usual_spelling() {
     for revision in [&[][..], &["--rev", "HEAD"]] {
         let model = FakeModel::script([
             calls("read_file", json!({"path": typed})),
-            says(&format!("It is 3 ({typed}:1), as café.py:1 says.")),
+            says(format!("It is 3 ({typed}:1), as café.py:1 says.")),
         ]);
         let project = project_of(&[]).with_env(model.env());
         project.write(stored, "CUPS = 3\n");
