@@ -1,7 +1,7 @@
 // Asking at a version, reading and asking about an old file, and explaining a change.
 import assert from 'node:assert/strict';
 import { change, commit, git } from './project.mjs';
-import { SCRIPTED, withWorkbench } from './workbench.mjs';
+import { SCRIPTED, SOON, withWorkbench } from './workbench.mjs';
 
 git('tag', 'v1.0');
 change('src/config.py', 'RETRIES = 3', 'RETRIES = 5');
@@ -32,7 +32,7 @@ async function oldFile(code) {
   await code.isAt('config.py at', 6);
   await code.persist('the refusal to edit', async () => {
     await code.press('x');
-    await code.page.getByText('Cannot edit in read-only editor').first().waitFor({ timeout: 5000 });
+    await code.page.getByText('Editor is read-only').first().waitFor(SOON);
   });
 
   await code.newThread();
