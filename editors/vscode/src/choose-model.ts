@@ -140,14 +140,13 @@ async function tryOut(
   const location = vscode.ProgressLocation.Notification;
   return vscode.window.withProgress(
     { location, title: 'Trying the model…', cancellable: true },
-    async (_, token) => {
-      try {
-        return (await server.command('status', { settings, probe: true }, token)).error;
-      } catch (failure) {
-        if (!token.isCancellationRequested) throw failure;
-        return undefined;
-      }
-    },
+    (_, token) =>
+      new Promise<string | null | undefined>((resolve, reject) => {
+        // A cancel ends the trial at once, whatever the server replies and whenever.
+        token.onCancellationRequested(() => resolve(undefined));
+        const trial = server.command('status', { settings, probe: true }, token);
+        trial.then(({ error }) => resolve(error), reject);
+      }),
   );
 }
 

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { SOON } from './workbench.mjs';
 
 /** By keyboard alone, a local answer. Then a model that fails, and one whose key stays out of the settings. */
 export async function firstRun(code) {
@@ -65,7 +66,10 @@ async function cancelsTheTrial(code) {
   await code.statusItem.click();
   await enterModel(code, `http://127.0.0.1:${silent.address().port}`, '');
   const trial = await code.toast('Trying the model');
-  await trial.getByRole('button', { name: 'Cancel' }).click();
-  await trial.waitFor({ state: 'detached' });
+  await code.persist('the trial to end', async () => {
+    if (await trial.isVisible()) await trial.getByRole('button', { name: 'Cancel' }).click(SOON);
+    await trial.waitFor({ state: 'detached', ...SOON });
+  });
+  assert.equal(await code.page.locator('.monaco-dialog-box').count(), 0);
   assert.match(await code.statusItem.innerText(), /local/);
 }
