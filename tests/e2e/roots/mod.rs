@@ -9,7 +9,6 @@ mod urls;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
 use std::time::{Duration, SystemTime};
 
 use crate::support::project::{Project, Run};
@@ -35,7 +34,9 @@ fn search(user: &Project, url: &str) -> Run {
 }
 
 /// The same search, still running.
-fn start_search(user: &Project, url: &str) -> Child {
+#[cfg(unix)]
+fn start_search(user: &Project, url: &str) -> std::process::Child {
+    use std::process::Stdio;
     let mut command = user.command(&["search", "--root", url, "TIMEOUT"]);
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }

@@ -52,6 +52,7 @@ impl GitServer {
         *self.conduct.lock() = conduct;
     }
 
+    #[cfg_attr(not(unix), expect(dead_code))]
     pub fn wait_for_stall(&self) {
         self.stalls.recv_timeout(Duration::from_secs(120)).expect("no pack was asked for");
     }

@@ -87,7 +87,7 @@ local function title()
     return ' askbase  %#AskbaseStale#' .. doing .. '%*%=%#AskbaseDim#<C-c> cancel '
   end
   if thread.tour then
-    local position = thread.step_label() or ('%d steps'):format(#thread.tour.note.citations)
+    local position = thread.step_label() or layout.counted(#thread.tour.note.citations, 'step')
     return ' ' .. position .. '%<%=%#AskbaseDim#<Tab> next · <S-Tab> previous · a ask · g? help '
   end
   return ' askbase%<%=%#AskbaseDim#<CR> jump · K preview · a reply · g? help '

@@ -16,7 +16,7 @@ local CALL_SIGNS = { ok = '·', failed = '✗' }
 ---@param count integer
 ---@param noun string
 ---@return string
-local function counted(count, noun)
+function M.counted(count, noun)
   return ('%d %s%s'):format(count, noun, count == 1 and '' or 's')
 end
 
@@ -120,7 +120,7 @@ end
 ---@param answer askbase.Answer
 local function add_answer(page, answer)
   add_question(page, answer, answer.revision and answer.revision.name)
-  if #answer.steps > 0 and fold(page, answer, 'steps', counted(#answer.steps, 'step')) then
+  if #answer.steps > 0 and fold(page, answer, 'steps', M.counted(#answer.steps, 'step')) then
     add_steps(page, answer.steps)
   end
   page:gap()
@@ -141,7 +141,7 @@ local function add_answer(page, answer)
   end
 
   local sources, is_urgent = answer.sources, answer.sources_need_attention
-  local title = counted(#answer.citations, 'source') .. ' in ' .. counted(#sources, 'file')
+  local title = M.counted(#answer.citations, 'source') .. ' in ' .. M.counted(#sources, 'file')
   if #sources > 0 and fold(page, answer, 'sources', title, is_urgent) then
     for _, source in ipairs(sources) do
       add_source(page, answer, source)
@@ -177,7 +177,7 @@ local function add_run(page, run)
   -- An answer that is being mended stays in view, whatever the model reads meanwhile.
   local hidden = run.mending and 0 or math.max(0, #run.steps - MAX_STEPS)
   if hidden > 0 then
-    page:add('· ' .. counted(hidden, 'earlier step'), 'AskbaseDim')
+    page:add('· ' .. M.counted(hidden, 'earlier step'), 'AskbaseDim')
   end
   add_steps(page, vim.list_slice(run.steps, hidden + 1))
   page:gap()
