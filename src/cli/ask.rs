@@ -118,7 +118,7 @@ fn is_input_piped() -> bool {
             let metadata = input.and_then(|file| file.metadata());
             metadata.is_ok_and(|it| it.is_file() || it.file_type().is_fifo())
         }
-        _ => { !io::stdin().is_terminal() }
+        _ => { winapi_util::file::typ(winapi_util::HandleRef::stdin()).is_ok_and(|it| it.is_disk() || it.is_pipe()) }
     }
 }
 

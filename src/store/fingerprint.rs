@@ -3,7 +3,7 @@
 //!
 //! Invariant: users' databases hold this shape. Add fields with defaults; rename none.
 
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -39,7 +39,7 @@ impl Fingerprint {
         }
 
         let metadata = fs::metadata(folder)?;
-        let (device, inode) = device_and_inode(&metadata);
+        let (device, inode) = device_and_inode(folder)?;
         let modified =
             |name: &&str| nanoseconds(fs::metadata(git_dir?.join(name)).ok()?.modified());
 
@@ -64,13 +64,15 @@ impl Fingerprint {
     pub fn takes_place_of(&self, earlier: &Self) -> bool {
         let is_comparable = self.device == earlier.device && self.born_ns.is_some();
         let has_same_path = self.path == earlier.path;
+        // NTFS does not reuse a number, and a share may pass off its last change as a time of birth.
+        let has_same_number = cfg!(windows) && self.inode == earlier.inode;
 
         match (self.git_init_ns, earlier.git_init_ns) {
             (Some(now), Some(then)) if now == then => {
                 has_same_path || (!is_comparable && !Path::new(&earlier.path).exists())
             }
             (Some(_), Some(_)) => false,
-            _ => has_same_path && !is_comparable,
+            _ => has_same_path && (!is_comparable || has_same_number),
         }
     }
 }
@@ -82,15 +84,15 @@ fn nanoseconds(time: io::Result<SystemTime>) -> Option<u64> {
 }
 
 #[cfg(unix)]
-fn device_and_inode(metadata: &Metadata) -> (u64, u64) {
+fn device_and_inode(folder: &Path) -> io::Result<(u64, u64)> {
     use std::os::unix::fs::MetadataExt;
-    (metadata.dev(), metadata.ino())
+    fs::metadata(folder).map(|it| (it.dev(), it.ino()))
 }
 
-/// The time of birth has to serve alone.
-#[cfg(not(unix))]
-fn device_and_inode(_: &Metadata) -> (u64, u64) {
-    (0, 0)
+#[cfg(windows)]
+fn device_and_inode(folder: &Path) -> io::Result<(u64, u64)> {
+    let handle = winapi_util::Handle::from_path_any(folder)?;
+    winapi_util::file::information(handle).map(|it| (it.volume_serial_number(), it.file_index()))
 }
 
 #[cfg(test)]
@@ -109,7 +111,7 @@ mod tests {
         let cases = [
             ("renamed", seen("/gone", 1, 7, 5, 0), seen("/b", 1, 7, 5, 0), true),
             ("mounted anew", seen("/a", 1, 7, 5, 0), seen("/a", 2, 8, 6, 0), true),
-            ("inode reused", seen("/a", 1, 7, 5, 0), seen("/a", 1, 7, 6, 0), false),
+            ("inode reused", seen("/a", 1, 7, 5, 0), seen("/a", 1, 7, 6, 0), cfg!(windows)),
             ("moved off the disk", seen("/gone", 1, 7, 5, 3), seen("/b", 2, 8, 6, 3), true),
             ("copied off the disk", seen(here, 1, 7, 5, 3), seen("/b", 2, 8, 6, 3), false),
             ("copied, then renamed", seen("/gone", 1, 7, 5, 3), seen("/b", 1, 8, 6, 3), false),
