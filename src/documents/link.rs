@@ -157,6 +157,8 @@ impl Destination {
     /// `root` is the prefix of the document's root, from which a code host reads a leading `/`.
     pub fn parse(target: &str, document: &str, root: &str) -> Option<Self> {
         let target = target.strip_prefix("file://").unwrap_or(target);
+        // On Windows, such a URL has a slash before its drive.
+        let target = target.strip_prefix('/').filter(|it| is_on_drive(it)).unwrap_or(target);
         let (path, fragment) = target.split_once('#').unwrap_or((target, ""));
         let (path, query) = path.split_at(path.find('?').unwrap_or(path.len()));
         let [path, fragment] =
@@ -171,7 +173,7 @@ impl Destination {
         };
 
         let has_scheme = typed.split('/').next().is_some_and(|first| first.contains(':'));
-        if typed.is_empty() || typed.starts_with("//") || has_scheme {
+        if typed.is_empty() || typed.starts_with("//") || has_scheme && !is_on_drive(typed) {
             return None;
         }
 
@@ -185,6 +187,11 @@ impl Destination {
             fragment: fragment.into_owned(),
         })
     }
+}
+
+/// Whether a path starts at a drive, on a system that has them.
+pub fn is_on_drive(path: &str) -> bool {
+    cfg!(windows) && path.as_bytes().get(1..3).is_some_and(|it| it == b":/" || it == br":\")
 }
 
 /// A title as its author wrote it, and the anchor that was added to it.

@@ -90,7 +90,8 @@ impl Resolver<'_> {
 
     fn of_link(&self, reference: &Reference) -> Option<Meaning> {
         let (path, typed) = (&reference.mention.path, reference.typed_path());
-        let absolute = || self.present(typed).filter(|_| typed.starts_with('/'));
+        let is_absolute = typed.starts_with('/') || super::link::is_on_drive(typed);
+        let absolute = || self.present(typed).filter(|_| is_absolute);
         if let Some(path) = self.present(path).or_else(absolute) {
             return Some(Meaning::File(path));
         }

@@ -49,6 +49,7 @@ fn a_thread_moves_with_its_folder_and_a_successor_at_the_old_path_gets_none() {
     }
 }
 
+#[cfg_attr(windows, ignore = "it needs cp")]
 #[test]
 fn a_repository_that_is_restored_in_place_keeps_its_threads() {
     let project = shop();
@@ -89,6 +90,7 @@ fn a_project_keeps_its_threads_when_it_gains_git_but_not_when_another_repository
     assert!(listed_in(&project, &project.root).is_empty());
 }
 
+#[cfg_attr(windows, ignore = "it needs cp and find")]
 #[test]
 fn work_trees_share_threads_but_not_proposals_and_clones_share_nothing() {
     let steps = [reads(), edits(), says("See src/config.py:3."), says("And src/config.py:4.")];

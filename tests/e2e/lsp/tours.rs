@@ -121,8 +121,12 @@ fn an_open_note_has_an_action_to_walk_it() {
     for profile in [profiles::panel, profiles::helix] {
         let mut editor = Editor::start(&project, profile());
         editor.edit(NOTE);
-        editor.edit("src/config.py");
-        editor.hover_until("src/config.py", "RETRIES", "The guide");
+        // The server learns in the background that it is a note.
+        let start = std::time::Instant::now();
+        while !editor.titles(NOTE, "# The", 1).iter().any(|it| it.contains("Walk this note")) {
+            assert!(start.elapsed().as_secs() < 60, "the note never got its action");
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
         editor.pick(NOTE, "# The", "Walk this note");
 
         if profile() == profiles::panel() {

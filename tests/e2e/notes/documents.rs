@@ -134,9 +134,9 @@ fn paths_and_standard_input_start_at_the_current_folder() {
     assert_eq!(findings(&inside(&["check", "--json", "db"])), ["current src/db/pool.py:1"]);
     assert_eq!(findings(&inside(&["check", "--json", "src/db"])), ["current src/db/pool.py:1"]);
 
-    let absolute = project.root.join("src/config.py");
-    let answer =
-        format!("[a]({0}:3), {0}:99, /usr/lib/a.py:1\n\n    src/lost.py:1", absolute.display());
+    // In a link, a backslash would escape the dot that starts the scratch folder's name.
+    let absolute = project.root.join("src/config.py").display().to_string().replace('\\', "/");
+    let answer = format!("[a]({absolute}:3), {absolute}:99, /usr/lib/a.py:1\n\n    src/lost.py:1");
     let expected = ["current src/config.py:3", "gone src/config.py:99", "gone src/lost.py:1"];
     assert_eq!(findings(&project.run_with_input(&["check", "--json", "-"], &answer)), expected);
     let outside = project.home.join("answer.txt");

@@ -23,6 +23,7 @@ fn rename(project: &Project, from: &str, to: &str) {
     fs::rename(project.root.join(from), project.root.join(to)).unwrap();
 }
 
+#[cfg_attr(windows, ignore = "a rename leaves no time there")]
 #[test]
 fn a_file_that_was_there_all_along_is_not_where_the_code_went() {
     for in_git in [false, true] {
@@ -36,6 +37,7 @@ fn a_file_that_was_there_all_along_is_not_where_the_code_went() {
     }
 }
 
+#[cfg_attr(windows, ignore = "a rename leaves no time there")]
 #[test]
 fn a_renamed_folder_is_followed_without_git() {
     let project = twins(false);
