@@ -30,8 +30,16 @@ pub fn narrow(past: &Past, recent: &Recent, documents: &mut [&mut Resolved]) {
     let seeker = Seeker::new(&names);
     let asked: Vec<_> = (0..names.len()).map(|name| (recent.base, name)).collect();
     let holders = past.holders(&asked, &|path: &str, read: Read| seeker.in_source(path, read));
-    let touched: HashSet<_> =
-        names.iter().zip(holders).filter(|(_, it)| !it.is_empty()).map(|(name, _)| name).collect();
+
+    // Most are still in a file that held them, and then all of the code need not be searched.
+    let held_now = |path: &String| {
+        let file = past.file(None, path)?;
+        Some(seeker.in_source(path, &|| Some(file.text().to_owned())))
+    };
+    let paths: HashSet<_> = holders.iter().flatten().collect();
+    let kept: HashSet<_> = paths.into_iter().filter_map(held_now).flatten().collect();
+    let is_touched = |name: &usize| !holders[*name].is_empty() && !kept.contains(name);
+    let touched: HashSet<_> = (0..names.len()).filter(is_touched).map(|it| &names[it]).collect();
 
     for (document, new_lines) in documents.iter_mut().zip(new_lines) {
         let is_new = |it: &Range<usize>| {
